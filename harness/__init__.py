@@ -1,0 +1,1 @@
+"""Starts the real servers that the end-to-end tests and the benchmarks talk to."""
