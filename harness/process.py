@@ -81,7 +81,11 @@ class ServerProcess:
             raise
 
     def stop(self) -> None:
-        """Asks the server to shut down, and kills it if it does not."""
+        """Ends the server, and whatever it left running."""
+        self.terminate()
+
+    def terminate(self) -> None:
+        """Asks the server's own process to shut down, and kills it if it does not."""
         if self._process is None:
             return
         self._process.terminate()

@@ -12,6 +12,20 @@ import psutil
 from harness.process import HOST, ROOT, ServerProcess, free_port, http_status
 
 LAUNCHER = ROOT / "sediment"
+# The `rerun` on the PATH is a Python wrapper, whose pid would not be the server's.
+RERUN_BINARY = str(files("rerun_cli") / "rerun")
+
+
+def without_analytics(home: Path) -> dict[str, str]:
+    """Returns variables that turn Rerun's analytics off, yet leave the user's settings alone."""
+    env = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(home))
+    subprocess.run(
+        [RERUN_BINARY, "analytics", "disable"],
+        env={**os.environ, **env},
+        check=True,
+        capture_output=True,
+    )
+    return env
 
 
 class Sediment(ServerProcess):
@@ -75,16 +89,10 @@ class Rerun(ServerProcess):
         self.http = f"http://{HOST}:{port}"
         storage = self.data / "storage"
         storage.mkdir(parents=True, exist_ok=True)
-        # The `rerun` on the PATH is a Python wrapper, whose pid would not be the server's.
-        binary = str(files("rerun_cli") / "rerun")
-        # A home of its own, so that turning analytics off leaves the user's settings alone.
-        home = str(self.data / "home")
-        env = {**os.environ, "HOME": home, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
-        subprocess.run([binary, "analytics", "disable"], env=env, check=True, capture_output=True)
         address = ["--host", HOST, "--port", str(port)]
         super().__init__(
-            [binary, "server", *address, "--default-storage", str(storage)],
-            env,
+            [RERUN_BINARY, "server", *address, "--default-storage", str(storage)],
+            {**os.environ, **without_analytics(self.data / "home")},
             self.data.with_name(f"{self.data.name}.log"),
             lambda: http_status(f"{self.http}/version") == 200,
         )

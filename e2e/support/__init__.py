@@ -1,0 +1,1 @@
+"""Clients, recordings and comparisons that the tests share."""
