@@ -1,0 +1,85 @@
+package io.sediment.rrd;
+
+import io.sediment.schemas.pack.Cell;
+import io.sediment.schemas.pack.ChunkIndex;
+import io.sediment.schemas.pack.Coverage;
+import io.sediment.schemas.pack.Property;
+import io.sediment.schemas.pack.Summary;
+import io.sediment.schemas.pack.TimeRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Finds a recording's time ranges and the newest value of each of its properties. */
+final class Summarizer {
+  private final Map<String, Value> properties = new TreeMap<>();
+  private long propertyBytes;
+
+  private record Value(String column, Tuid rowId, Cell cell) {}
+
+  /** Ignores a chunk that holds no properties. A damaged one changes nothing. */
+  void addProperties(Chunk chunk) {
+    if (!chunk.schema().isStatic() || !chunk.schema().entity().isProperty()) {
+      return;
+    }
+    List<Value> newer = new ArrayList<>();
+    long bytes = propertyBytes;
+    for (ChunkSchema.Placed component : chunk.schema().components()) {
+      String column = component.column().name();
+      Value old = properties.get(column);
+      int row = newestRow(chunk, chunk.array(component));
+      if (row >= 0 && (old == null || chunk.rowId(row).compareTo(old.rowId) > 0)) {
+        Cell cell = chunk.cell(component, row);
+        bytes += cell.getSerializedSize() - (old == null ? 0 : old.cell.getSerializedSize());
+        if (bytes > CellReader.MAX_BYTES) {
+          throw CellReader.tooLarge();
+        }
+        newer.add(new Value(column, chunk.rowId(row), cell));
+      }
+    }
+    newer.forEach(value -> properties.put(value.column, value));
+    propertyBytes = bytes;
+  }
+
+  /** The index must have its coverages in order. */
+  Summary summarize(RecordingSchema schema, ChunkIndex index) {
+    Summary.Builder summary = Summary.newBuilder();
+    for (Coverage coverage : index.getCoveragesList()) {
+      if (!coverage.hasComponent()) {
+        summary.addRanges(range(coverage));
+      }
+    }
+    for (Value value : properties.values()) {
+      if (schema.column(value.column) != null) {
+        summary.addProperties(Property.newBuilder().setColumn(value.column).setCell(value.cell));
+      }
+    }
+    return summary.build();
+  }
+
+  private static int newestRow(Chunk chunk, ArrayView values) {
+    int newest = -1;
+    for (int row = 0; row < values.length(); row++) {
+      if (!values.isMasked(row)
+          && (newest < 0 || chunk.rowId(row).compareTo(chunk.rowId(newest)) > 0)) {
+        newest = row;
+      }
+    }
+    return newest;
+  }
+
+  private static TimeRange range(Coverage coverage) {
+    long start = Long.MAX_VALUE;
+    long end = Long.MIN_VALUE;
+    for (int i = 0; i < coverage.getChunksCount(); i++) {
+      start = Math.min(start, coverage.getStarts(i));
+      end = Math.max(end, coverage.getEnds(i));
+    }
+    return TimeRange.newBuilder()
+        .setTimeline(coverage.getTimeline())
+        .setStart(start)
+        .setEnd(end)
+        .build();
+  }
+}
