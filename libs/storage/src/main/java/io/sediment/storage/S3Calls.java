@@ -68,7 +68,7 @@ final class S3Calls {
       throw new StorageException(
           Kind.UNAVAILABLE,
           "S3 did not answer for %s (%s). Check that it is running at SEDIMENT_S3_ENDPOINT."
-              .formatted(url, Throwables.getRootCause(e).getMessage()),
+              .formatted(url, Throwables.getRootCause(e)),
           e);
     }
   }

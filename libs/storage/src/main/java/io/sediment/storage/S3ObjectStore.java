@@ -82,7 +82,7 @@ final class S3ObjectStore implements ObjectStore {
           }
         };
     return Streams.stream(pages)
-        .<Item>flatMap(page -> page.contents().stream())
+        .flatMap(S3ObjectStore::items)
         // Folder markers are not objects, and no request can name a key with a dot part.
         .filter(
             item ->
@@ -256,6 +256,11 @@ final class S3ObjectStore implements ObjectStore {
                             .get())
                 .result();
     return token == null ? unlessMissing(page).orElse(null) : page.get();
+  }
+
+  private static Stream<? extends Item> items(ListBucketResultV2 page) {
+    page.contents().forEach(item -> item.setEncodingType(page.encodingType()));
+    return page.contents().stream();
   }
 
   private static <T> Optional<T> unlessMissing(Supplier<T> call) {
