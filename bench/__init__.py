@@ -1,0 +1,1 @@
+"""Measures Sediment against its targets, and beside Rerun's server. Linux only."""
