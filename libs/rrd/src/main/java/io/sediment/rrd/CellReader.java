@@ -4,8 +4,10 @@ import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import io.sediment.schemas.pack.Cell;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.vector.DecimalVector;
 
 /** Copies one value out of an array, up to a size: a few bytes of Arrow can stand for billions. */
 final class CellReader {
@@ -41,6 +43,7 @@ final class CellReader {
       case Bool ->
           cell.setScalar(ByteString.copyFrom(new byte[] {(byte) (array.getBoolean(row) ? 1 : 0)}));
       case Utf8, LargeUtf8, Utf8View -> cell.setScalar(text(array, row));
+      case Decimal -> cell.setScalar(widened(scalar(array, row)));
       case Struct ->
           cell.setElements(named(Lists.transform(array.children(), child -> child.slot(row))));
       case Union -> cell.setElements(named(List.of(array.member(row))));
@@ -76,6 +79,14 @@ final class CellReader {
       throw RrdException.damaged("a string is not valid UTF-8");
     }
     return text;
+  }
+
+  /** Arrow's vectors hold no decimal of fewer than 128 bits. */
+  private static ByteString widened(ByteString decimal) {
+    byte[] bytes = new byte[Math.max(decimal.size(), DecimalVector.TYPE_WIDTH)];
+    Arrays.fill(bytes, (byte) (decimal.byteAt(decimal.size() - 1) < 0 ? -1 : 0));
+    decimal.copyTo(bytes, 0);
+    return ByteString.copyFrom(bytes);
   }
 
   private ByteString scalar(ArrayView array, int row) {

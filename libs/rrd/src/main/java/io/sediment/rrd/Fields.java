@@ -49,7 +49,7 @@ final class Fields {
         children);
   }
 
-  /** A field for the same values, in layouts that can be filled one cell at a time. */
+  /** A field for the same values, in layouts that Arrow's vectors can fill one cell at a time. */
   static Field plain(Field field) {
     List<Field> children = field.getChildren().stream().map(Fields::plain).toList();
     ArrowType type = field.getType();
@@ -58,6 +58,10 @@ final class Fields {
       children = children.get(1).getChildren();
     } else if (type instanceof ArrowType.ListView || type instanceof ArrowType.LargeListView) {
       type = ArrowType.List.INSTANCE;
+    } else if (type instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 128) {
+      type = new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), 128);
+    } else if (type.equals(new ArrowType.FixedSizeBinary(0))) {
+      type = ArrowType.Binary.INSTANCE;
     } else if (type instanceof ArrowType.Union) {
       type = new ArrowType.Union(UnionMode.Dense, IntStream.range(0, children.size()).toArray());
     }

@@ -14,79 +14,66 @@ final class Lz4Prefix {
   private static final int MORE = 15;
   private static final int MIN_MATCH = 4;
 
-  private final byte[] input;
-  private final int inputEnd;
-  private int position;
+  /** Most runs are short, and copying a fixed two words beats a loop, though it writes too far. */
+  private static final int SHORT_RUN = 2 * Long.BYTES;
 
-  private Lz4Prefix(ByteBuffer block) {
-    input = block.array();
-    position = block.arrayOffset() + block.position();
-    inputEnd = position + block.remaining();
-  }
+  private Lz4Prefix() {}
 
   /** Returns the first {@code length} bytes, or null if the input ends before they do. */
   static @Nullable ByteBuffer decode(ByteBuffer block, int length) {
-    return new Lz4Prefix(block).decode(length);
-  }
-
-  private @Nullable ByteBuffer decode(int length) {
-    byte[] output = new byte[length + Long.BYTES];
+    byte[] input = block.array();
+    int read = block.arrayOffset() + block.position();
+    int end = read + block.remaining();
+    byte[] output = new byte[length + SHORT_RUN];
     int written = 0;
-    while (position < inputEnd) {
-      int token = input[position++] & 0xff;
-      int literals = Math.min(runLength(token >>> 4), length - written);
-      if (literals > inputEnd - position) {
-        return null;
+    while (written < length && read < end) {
+      long token = input[read++] & 0xff;
+      long literals = token >>> 4;
+      // A length that the input cuts short yields fewer bytes, but never wrong ones.
+      for (boolean more = literals == MORE; more && read < end; more = input[read++] == -1) {
+        literals += input[read] & 0xff;
       }
-      if (literals <= Long.BYTES && inputEnd - position >= Long.BYTES) {
-        WORDS.set(output, written, (long) WORDS.get(input, position));
+      int copied = (int) Math.min(literals, Math.min(length - written, end - read));
+      if (copied <= SHORT_RUN && end - read >= SHORT_RUN) {
+        copyShortRun(input, read, output, written);
       } else {
-        System.arraycopy(input, position, output, written, literals);
+        System.arraycopy(input, read, output, written, copied);
       }
-      position += literals;
-      written += literals;
-      if (written < length) {
-        if (inputEnd - position < Short.BYTES) {
-          return null;
-        }
-        int distance = (input[position] & 0xff) | (input[position + 1] & 0xff) << 8;
-        position += Short.BYTES;
-        int matched = Math.min(runLength(token & MORE) + MIN_MATCH, length - written);
-        repeat(output, written, distance, matched);
-        written += matched;
+      read += copied;
+      written += copied;
+      if (written == length || end - read < Short.BYTES) {
+        break;
       }
-      if (written == length) {
-        return ByteBuffer.wrap(output, 0, length).slice().order(LITTLE_ENDIAN);
+      int distance = (input[read] & 0xff) | (input[read + 1] & 0xff) << 8;
+      read += Short.BYTES;
+      long matched = token & MORE;
+      for (boolean more = matched == MORE; more && read < end; more = input[read++] == -1) {
+        matched += input[read] & 0xff;
       }
+      copied = (int) Math.min(matched + MIN_MATCH, length - written);
+      repeat(output, written, distance, copied);
+      written += copied;
     }
-    return null;
+    return written < length ? null : ByteBuffer.wrap(output).slice(0, length).order(LITTLE_ENDIAN);
   }
 
-  /** Falls short if the input ends inside it, which yields fewer bytes but never wrong ones. */
-  private int runLength(int nibble) {
-    int length = nibble;
-    boolean more = nibble == MORE;
-    while (more && position < inputEnd && length < 1 << 30) {
-      int next = input[position++] & 0xff;
-      length += next;
-      more = next == 0xff;
-    }
-    return length;
-  }
-
-  /** May write up to a word too far, as whole words are much faster to copy. */
   private static void repeat(byte[] output, int start, int distance, int length) {
     if (distance == 0 || distance > start) {
       throw RrdException.damaged("a payload is not valid LZ4");
     }
-    if (distance >= Long.BYTES) {
-      for (int at = start; at < start + length; at += Long.BYTES) {
-        WORDS.set(output, at, (long) WORDS.get(output, at - distance));
-      }
+    if (length <= SHORT_RUN && distance >= Math.min(length, Long.BYTES)) {
+      copyShortRun(output, start - distance, output, start);
+    } else if (distance >= length) {
+      System.arraycopy(output, start - distance, output, start, length);
     } else {
       for (int at = start; at < start + length; at++) {
         output[at] = output[at - distance];
       }
     }
+  }
+
+  private static void copyShortRun(byte[] from, int start, byte[] to, int destination) {
+    WORDS.set(to, destination, (long) WORDS.get(from, start));
+    WORDS.set(to, destination + Long.BYTES, (long) WORDS.get(from, start + Long.BYTES));
   }
 }

@@ -13,6 +13,9 @@ import java.util.TreeMap;
 
 /** Gathers from a store's chunks what a footer would have said. */
 final class ScannedStore {
+  /** Timelines times components: a small schema can ask for a hundred million. */
+  private static final int MAX_COVERAGES = 200_000;
+
   private final Map<String, Column> columns = new HashMap<>();
   private final Set<String> staticColumns = new HashSet<>();
   private final Set<String> filledColumns = new HashSet<>();
@@ -100,6 +103,11 @@ final class ScannedStore {
   }
 
   private Coverage.Builder coverage(CoverageKey key) {
+    if (coverages.size() > MAX_COVERAGES) {
+      throw new RrdException(
+          "has more than %s pairs of a timeline and a component. Split it into smaller recordings."
+              .formatted(MAX_COVERAGES));
+    }
     return coverages.computeIfAbsent(key, CoverageKey::newCoverage);
   }
 

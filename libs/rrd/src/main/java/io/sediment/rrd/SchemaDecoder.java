@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.vector.types.UnionMode;
@@ -72,6 +73,12 @@ final class SchemaDecoder {
       Arrays.setAll(ids, i -> union.typeIdsLength() == 0 ? i : union.typeIds(i));
       return new ArrowType.Union(UnionMode.fromFlatbufID(union.mode()), ids);
     }
+    if (table.typeType() == org.apache.arrow.flatbuf.Type.Decimal) {
+      // Arrow's conversion refuses the 32- and 64-bit ones.
+      var decimal =
+          (org.apache.arrow.flatbuf.Decimal) table.type(new org.apache.arrow.flatbuf.Decimal());
+      return new ArrowType.Decimal(decimal.precision(), decimal.scale(), decimal.bitWidth());
+    }
     ArrowType type = ArrowType.getTypeForField(table);
     if (type instanceof ArrowType.Timestamp timestamp && timestamp.getTimezone() != null) {
       charge(timestamp.getTimezone().length());
@@ -80,7 +87,7 @@ final class SchemaDecoder {
   }
 
   private static boolean isWellFormed(ArrowType type, List<Field> children) {
-    int width = Fields.byteWidth(type);
+
     return switch (type.getTypeID()) {
       case Struct -> true;
       case Union -> children.size() <= MAX_UNION_MEMBERS;
@@ -90,17 +97,29 @@ final class SchemaDecoder {
       case Map ->
           children.size() == 1
               && children.get(0).getType() instanceof ArrowType.Struct
-              && children.get(0).getChildren().size() == 2;
+              && children.get(0).getChildren().size() == 2
+              && !children.get(0).isNullable()
+              && !children.get(0).getChildren().get(0).isNullable();
       case RunEndEncoded ->
           children.size() == 2
               && children.get(0).getType() instanceof ArrowType.Int
               && children.get(0).getDictionary() == null;
       case Int -> children.isEmpty() && isIntegerWidth(((ArrowType.Int) type).getBitWidth());
-      case Time -> children.isEmpty() && (width == 4 || width == 8);
+      case Time ->
+          children.isEmpty()
+              && ((ArrowType.Time) type).getBitWidth() == timeBits((ArrowType.Time) type);
       case Decimal ->
-          children.isEmpty() && (width == 4 || width == 8 || width == 16 || width == 32);
-      case FixedSizeBinary -> children.isEmpty() && width >= 0;
+          children.isEmpty()
+              && Set.of(32, 64, 128, 256).contains(((ArrowType.Decimal) type).getBitWidth());
+      case FixedSizeBinary -> children.isEmpty() && Fields.byteWidth(type) >= 0;
       default -> children.isEmpty();
+    };
+  }
+
+  private static int timeBits(ArrowType.Time type) {
+    return switch (type.getUnit()) {
+      case SECOND, MILLISECOND -> 32;
+      case MICROSECOND, NANOSECOND -> 64;
     };
   }
 

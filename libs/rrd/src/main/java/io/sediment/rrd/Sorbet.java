@@ -71,7 +71,8 @@ public final class Sorbet {
 
   /**
    * The segment table's column for a property of a recording's schema. It holds plain values:
-   * dictionaries and runs are decoded, list views become lists, and unions are dense.
+   * dictionaries and runs are decoded, list views become lists, unions are dense, and decimals have
+   * at least 128 bits.
    */
   public static Field propertyColumn(Field field) {
     Component component = component(field);

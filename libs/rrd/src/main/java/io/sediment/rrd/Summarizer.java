@@ -7,9 +7,12 @@ import io.sediment.schemas.pack.Property;
 import io.sediment.schemas.pack.Summary;
 import io.sediment.schemas.pack.TimeRange;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Finds a recording's time ranges and the newest value of each of its properties. */
 final class Summarizer {
@@ -30,6 +33,7 @@ final class Summarizer {
       Value old = properties.get(column);
       int row = newestRow(chunk, chunk.array(component));
       if (row >= 0 && (old == null || chunk.rowId(row).compareTo(old.rowId) > 0)) {
+        checkMemberNames(column, component.column().field());
         Cell cell = chunk.cell(component, row);
         bytes += cell.getSerializedSize() - (old == null ? 0 : old.cell.getSerializedSize());
         if (bytes > CellReader.MAX_BYTES) {
@@ -56,6 +60,19 @@ final class Summarizer {
       }
     }
     return summary.build();
+  }
+
+  /** A cell knows the members of a struct or a union only by name. */
+  private static void checkMemberNames(String column, Field field) {
+    Set<String> names = new HashSet<>();
+    for (Field child : field.getChildren()) {
+      if (!names.add(child.getName())) {
+        throw new RrdException(
+            "has a property '%s' with two fields named '%s'. Rename one of them."
+                .formatted(column, child.getName()));
+      }
+      checkMemberNames(column, child);
+    }
   }
 
   private static int newestRow(Chunk chunk, ArrayView values) {

@@ -38,6 +38,7 @@ class CellsTest {
             "property:kinds:nested", "[{\"id\":1,\"tags\":[\"x\",null]},null,{\"tags\":[]}]")
         .containsEntry("property:kinds:nothing", "[null,null]")
         .containsEntry("property:kinds:price", "[1.25]")
+        .containsEntry("property:kinds:rebate", "[-0.5]")
         .containsEntry("property:kinds:runs", "[\"on\",\"on\",\"off\"]")
         .containsEntry("property:kinds:vector", "[[1.0,2.0]]")
         .containsEntry("property:kinds:views", "[\"short\",\"longer than twelve bytes\"]")
