@@ -3,6 +3,7 @@ package io.sediment.standalone.host;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.base.CharMatcher;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,6 +13,9 @@ import java.nio.file.Path;
 
 /** The layout of a data folder, held by one server at a time. Nothing in it records its path. */
 public final class DataFolder implements Closeable {
+  /** Kafka splits its folder setting at commas, and initdb passes its own path through a shell. */
+  private static final CharMatcher MISREAD = CharMatcher.anyOf(",$\"`\\\n");
+
   private final Path root;
   private final FileChannel lock;
 
@@ -22,13 +26,14 @@ public final class DataFolder implements Closeable {
 
   /** Makes the folder if need be. The system drops the lock with the process, however it ends. */
   public static DataFolder lock(Path path) {
-    if (path.toString().contains(",")) {
-      throw new StartException(
-          "The data folder %s has a comma in its path, which Kafka reads as a list: choose another with --data."
-              .formatted(path));
-    }
     try {
       Path root = Files.createDirectories(path).toRealPath();
+      if (MISREAD.matchesAnyOf(root.toString())) {
+        throw new StartException(
+            ("Kafka or PostgreSQL would misread the data folder %s: choose one with --data"
+                    + " whose path has no comma, dollar sign, double quote, backquote or backslash.")
+                .formatted(root));
+      }
       var folder =
           new DataFolder(root, FileChannel.open(root.resolve("sediment.lock"), CREATE, WRITE));
       if (!folder.tryLock()) {

@@ -28,6 +28,12 @@ class DataFolderTest {
   }
 
   @Test
+  void refusesAPathThatAShellWouldExpand() {
+    assertThatThrownBy(() -> DataFolder.lock(root.resolve("$name")))
+        .hasMessageContainingAll("$name", "dollar sign");
+  }
+
+  @Test
   void refusesAFile() throws IOException {
     Path file = Files.createFile(root.resolve("file"));
 
