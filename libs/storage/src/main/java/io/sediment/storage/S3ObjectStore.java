@@ -146,6 +146,10 @@ final class S3ObjectStore implements ObjectStore {
     if (tags.isEmpty()) {
       throw StorageException.wrongParts(url);
     }
+    // Some stores answer a repeated completion with success, and older ones ignore its condition.
+    if (stat(url).isPresent()) {
+      throw StorageException.exists(url);
+    }
     Part[] parts =
         IntStream.range(0, tags.size())
             .mapToObj(i -> new Part(i + 1, tags.get(i)))
@@ -163,7 +167,7 @@ final class S3ObjectStore implements ObjectStore {
                           .build())
                   .get());
     } catch (StorageException e) {
-      // S3 forgets an upload once it is complete, so a repeated completion finds none.
+      // A retry after a lost answer may find the upload gone, because it is complete.
       throw e.kind() != Kind.UNAVAILABLE && stat(url).isPresent()
           ? StorageException.exists(url)
           : e;
