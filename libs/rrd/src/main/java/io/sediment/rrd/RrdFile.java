@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** Reads what a catalog needs from an {@code .rrd} or {@code .rbl} file. */
 public final class RrdFile {
+  /** What precedes the body of each message. */
+  public static final int MESSAGE_HEADER_BYTES = Framing.MESSAGE_HEADER_BYTES;
+
   private RrdFile() {}
 
   /**

@@ -1,0 +1,59 @@
+package io.sediment.ingest.intake;
+
+import io.sediment.platform.concurrent.Threads;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/**
+ * Works on the records of one topic side by side, so that a slow file delays no other request. A
+ * record is acknowledged once its command is in the log; a crash before that repeats the work, and
+ * the registry drops the repeat by its id.
+ */
+final class Lane implements AutoCloseable {
+  private static final int RECORDS_UNDER_WAY = 128;
+
+  private final Semaphore room = new Semaphore(RECORDS_UNDER_WAY);
+  private final ExecutorService workers;
+
+  Lane(String name) {
+    workers = Executors.newCachedThreadPool(Threads.named(name));
+  }
+
+  /** Blocks while the lane is full, which holds back the consumer. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The record's acknowledgement has the result.
+  CompletionStage<Void> admit(Message<?> record, Function<Executor, CompletableFuture<Void>> work) {
+    room.acquireUninterruptibly();
+    work.apply(workers)
+        .whenComplete(
+            (sent, failure) -> {
+              room.release();
+              if (failure == null) {
+                record.ack();
+              } else {
+                record.nack(failure);
+              }
+            });
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /** Does not interrupt, since a read cut short that way would be recorded as a refusal. */
+  @Override
+  public void close() {
+    workers.shutdown();
+  }
+
+  @SuppressWarnings("unchecked") // Both channels are configured with byte array deserializers.
+  static ConsumerRecord<byte[], byte[]> recordOf(Message<?> message) {
+    return message
+        .getMetadata(io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordMetadata.class)
+        .orElseThrow()
+        .getRecord();
+  }
+}

@@ -1,0 +1,29 @@
+package io.sediment.query.http;
+
+import io.sediment.platform.error.CatalogException;
+import io.sediment.schemas.log.ErrorCode;
+import io.vertx.ext.web.RoutingContext;
+
+/** The body of an HTTP error. */
+public record Problem(int status, ErrorCode code, String detail) {
+  public static final String MEDIA_TYPE = "application/problem+json";
+
+  public static Problem of(CatalogException error) {
+    return new Problem(
+        WireStatus.of(error.code()).http(), error.code(), error.failure().getMessage());
+  }
+
+  /** Answers, and discards the rest of the request, so that a client still sending hears why. */
+  public void send(RoutingContext context) {
+    if (!context.request().isEnded()) {
+      context.request().handler(unread -> {}).resume();
+    }
+    if (!context.response().closed()) {
+      context
+          .response()
+          .setStatusCode(status)
+          .putHeader("content-type", MEDIA_TYPE)
+          .end(io.vertx.core.json.Json.encodeToBuffer(this));
+    }
+  }
+}
