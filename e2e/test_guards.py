@@ -67,7 +67,8 @@ def test_every_port_is_on_loopback(sediment):
 
 class TestAllowedRoots:
     @pytest.fixture(scope="class")
-    def disk(self, tmp_path_factory):
+    @classmethod
+    def disk(cls, tmp_path_factory):
         """Only `open/` is allowed. The name `open-not/` starts like it."""
         folder = Folder(tmp_path_factory.mktemp("disk"))
         folder.episode("inside", file="open/a.rrd")
@@ -78,7 +79,8 @@ class TestAllowedRoots:
         return folder
 
     @pytest.fixture(scope="class")
-    def server(self, disk, tmp_path_factory):
+    @classmethod
+    def server(cls, disk, tmp_path_factory):
         args = ["--allow", str(disk.path / "open")]
         with Sediment(tmp_path_factory.mktemp("allowing") / "data", args, QUICK) as started:
             yield started

@@ -129,7 +129,8 @@ def test_without_a_public_endpoint_reads_go_through_the_server(s3, dataset, fold
 
 class TestWithAPublicEndpoint:
     @pytest.fixture(scope="class")
-    def public(self, s3, tmp_path_factory):
+    @classmethod
+    def public(cls, s3, tmp_path_factory):
         env = s3.env() | {"SEDIMENT_S3_PUBLIC_ENDPOINT": s3.endpoint}
         with Sediment(tmp_path_factory.mktemp("public") / "data", env=env) as started:
             yield started

@@ -2,6 +2,7 @@ package io.sediment.registry;
 
 import io.sediment.datasets.Columns;
 import io.sediment.platform.log.WireFormat;
+import io.sediment.platform.model.Principals;
 import io.sediment.rrd.Sorbet;
 import io.sediment.schemas.log.ColumnDefined;
 import io.sediment.schemas.log.Command;
@@ -65,7 +66,7 @@ public final class Commands {
   }
 
   public static Command asCommand(String request, Object action) {
-    return new Command(new Origin(request, "tester", 0L), action);
+    return new Command(new Origin(request, Principals.PRODUCER, 0L), action);
   }
 
   public static Target byId(String entry) {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
-import org.apache.avro.SystemLimitException;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
@@ -27,13 +26,6 @@ import org.apache.avro.specific.SpecificDatumWriter;
 
 /** The binary form of one top-level record. It reads what any release wrote. */
 public final class AvroFormat<T> {
-  static {
-    // Avro allocates by the lengths that it reads, and outside producers write some of those.
-    System.setProperty(SystemLimitException.MAX_BYTES_LENGTH_PROPERTY, "" + (16 << 20));
-    System.setProperty(SystemLimitException.MAX_STRING_LENGTH_PROPERTY, "" + (16 << 20));
-    System.setProperty(SystemLimitException.MAX_COLLECTION_LENGTH_PROPERTY, "" + (4 << 20));
-  }
-
   public static final AvroFormat<Request> REQUEST = new AvroFormat<>(Request.class);
   public static final AvroFormat<Inspection> INSPECTION = new AvroFormat<>(Inspection.class);
   public static final AvroFormat<Command> COMMAND = new AvroFormat<>(Command.class);

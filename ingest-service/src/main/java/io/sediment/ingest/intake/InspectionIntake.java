@@ -34,9 +34,8 @@ final class InspectionIntake {
     return lane.admit(
         message,
         workers ->
-            CompletableFuture.supplyAsync(
-                    () -> publisher.send(inspector.inspect(inspection)), workers)
-                .thenCompose(stored -> stored));
+            CompletableFuture.completedFuture(inspection)
+                .thenComposeAsync(each -> publisher.send(inspector.inspect(each)), workers));
   }
 
   @PreDestroy

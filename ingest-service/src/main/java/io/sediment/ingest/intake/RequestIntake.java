@@ -8,6 +8,7 @@ import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
 import io.sediment.platform.log.SchemaRegistry;
 import io.sediment.platform.model.EntryId;
+import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.RequestId;
 import io.sediment.platform.model.Sources;
 import io.sediment.schemas.log.Command;
@@ -43,8 +44,6 @@ import org.jspecify.annotations.Nullable;
 /** Takes the requests of outside producers, and keeps the order of those for one dataset. */
 @Singleton
 final class RequestIntake {
-  /** Kafka does not tell a consumer who wrote a record. */
-  private static final String PRINCIPAL = "unverified:kafka";
 
   private final RequestReader reader;
   private final Inspector inspector;
@@ -84,14 +83,15 @@ final class RequestIntake {
       var failure = new Failure(ErrorCode.INVALID, CatalogException.from(malformed).getMessage());
       var refusal =
           new Command(
-              nameOf(id, record).origin(PRINCIPAL), new Refuse("Request", failure, List.of()));
+              nameOf(id, record).origin(Principals.PRODUCER),
+              new Refuse("Request", failure, List.of()));
       return CompletableFuture.allOf(
           publisher.sendDeadLetter(record, failure.getMessage()), publisher.send(refusal));
     }
   }
 
   private CompletableFuture<Void> start(Request request, Executor workers) {
-    Origin origin = new RequestId(request.getId()).origin(PRINCIPAL);
+    Origin origin = new RequestId(request.getId()).origin(Principals.PRODUCER);
     RegisterRequest register = request.getRegister();
     UnregisterRequest unregister = request.getUnregister();
     if (register != null) {
@@ -119,6 +119,7 @@ final class RequestIntake {
     return sendInTurn(dataset, CompletableFuture.completedFuture(new Command(origin, action)));
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The inner future is returned, unwrapped.
   private CompletableFuture<Void> sendInTurn(String dataset, CompletableFuture<Command> command) {
     CompletableFuture<?> previous = turns.getOrDefault(dataset, command);
     CompletableFuture<CompletableFuture<Void>> handedOver =

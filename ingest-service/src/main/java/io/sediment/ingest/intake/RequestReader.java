@@ -18,7 +18,9 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a producer's request: Avro in Confluent's wire format, or JSON of the same shape. */
@@ -30,19 +32,20 @@ final class RequestReader {
           .setVisibility(PropertyAccessor.FIELD, Visibility.ANY)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-  private final LoadingCache<Integer, DatumReader<Request>> readers;
+  private record Writer(Schema schema, DatumReader<Request> reader) {}
+
+  private final LoadingCache<Integer, Writer> writers;
 
   RequestReader(IntFunction<Optional<Schema>> schemas) {
-    readers =
+    writers =
         Caffeine.newBuilder()
             .maximumSize(100)
             .build(
                 id ->
-                    AvroFormat.REQUEST.readerOf(
-                        schemas
-                            .apply(id)
-                            .orElseThrow(
-                                () -> malformed("the schema registry has no schema " + id))));
+                    schemas
+                        .apply(id)
+                        .map(schema -> new Writer(schema, AvroFormat.REQUEST.readerOf(schema)))
+                        .orElseThrow(() -> malformed("the schema registry has no schema " + id)));
   }
 
   /** Returns a request with an id and exactly one action, or says what is wrong with it. */
@@ -79,10 +82,15 @@ final class RequestReader {
   private Request fromAvro(byte[] value) {
     try {
       ByteBuffer bytes = ByteBuffer.wrap(value).position(1);
-      return AvroFormat.REQUEST.decode(readers.get(bytes.getInt()), bytes);
+      Writer writer = writers.get(bytes.getInt());
+      // Reading allocates by the lengths that it finds. Skipping checks them first, and does not.
+      GenericDatumReader.skip(
+          writer.schema(),
+          DecoderFactory.get().binaryDecoder(value, bytes.position(), bytes.remaining(), null));
+      return AvroFormat.REQUEST.decode(writer.reader(), bytes);
     } catch (CatalogException e) {
       throw e;
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
       throw malformed("it is not an Avro request (" + e + ")");
     }
   }

@@ -53,7 +53,11 @@ public final class Columns {
     Field merged = widen(known, added);
     // The client cannot widen any part of a column that has a union somewhere in it.
     if (merged == null || (hasUnion(merged) && !known.getChildren().equals(added.getChildren()))) {
-      throw new ColumnConflictException(Sorbet.describe(known), Sorbet.describe(added));
+      String inDataset = Sorbet.describe(known);
+      String inLayer = Sorbet.describe(added);
+      throw new ColumnConflictException(
+          inDataset,
+          inLayer.equals(inDataset) ? "differs in the nullability or names of its parts" : inLayer);
     }
     return merged;
   }

@@ -28,7 +28,10 @@ public final class Spans {
   /** Groups items whose spans lie in one object into runs that are each worth one read. */
   public static <T> List<List<T>> runs(List<T> items, Function<T, Span> spanOf) {
     var sorted = new ArrayList<>(items);
-    sorted.sort(Comparator.comparingLong(item -> spanOf.apply(item).getOffset()));
+    // By length too, since an empty span shares the offset of the next.
+    sorted.sort(
+        Comparator.comparing(
+            spanOf, Comparator.comparingLong(Span::getOffset).thenComparingInt(Span::getLength)));
     var runs = new ArrayList<List<T>>();
     long start = 0;
     long end = 0;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import io.sediment.schemas.log.PackEntry;
 import io.sediment.schemas.log.Span;
@@ -85,6 +86,15 @@ class PackTest {
     assertThat(Spans.runs(List.of(large, near, far, first), span -> span))
         .containsExactly(List.of(first, near), List.of(far), List.of(large));
     assertThat(Spans.runs(List.<Span>of(), span -> span)).isEmpty();
+  }
+
+  /** An empty summary has the offset of the one after it. */
+  @Test
+  void spansAreReadInWhateverOrderTheyAreWanted() {
+    write(pack.bytes());
+
+    assertThat(read(Lists.reverse(summaries)))
+        .hasSameElementsAs(SUMMARIES.stream().map(Summary::toByteString).toList());
   }
 
   private void write(ByteString bytes) {

@@ -46,14 +46,16 @@ final class Summarizer {
     propertyBytes = bytes;
   }
 
-  /** The index must have its coverages in order. */
   Summary summarize(RecordingSchema schema, ChunkIndex index) {
     Summary.Builder summary = Summary.newBuilder();
+    // By component, as on Rerun's server: a row in which nothing was logged does not count.
+    Map<String, TimeRange.Builder> ranges = new TreeMap<>();
     for (Coverage coverage : index.getCoveragesList()) {
-      if (!coverage.hasComponent()) {
-        summary.addRanges(range(coverage));
+      if (coverage.hasTimeline() && coverage.hasComponent()) {
+        extend(ranges.computeIfAbsent(coverage.getTimeline(), Summarizer::emptyRange), coverage);
       }
     }
+    ranges.values().forEach(summary::addRanges);
     for (Value value : properties.values()) {
       if (schema.column(value.column) != null) {
         summary.addProperties(Property.newBuilder().setColumn(value.column).setCell(value.cell));
@@ -86,17 +88,17 @@ final class Summarizer {
     return newest;
   }
 
-  private static TimeRange range(Coverage coverage) {
-    long start = Long.MAX_VALUE;
-    long end = Long.MIN_VALUE;
-    for (int i = 0; i < coverage.getChunksCount(); i++) {
-      start = Math.min(start, coverage.getStarts(i));
-      end = Math.max(end, coverage.getEnds(i));
-    }
+  private static TimeRange.Builder emptyRange(String timeline) {
     return TimeRange.newBuilder()
-        .setTimeline(coverage.getTimeline())
-        .setStart(start)
-        .setEnd(end)
-        .build();
+        .setTimeline(timeline)
+        .setStart(Long.MAX_VALUE)
+        .setEnd(Long.MIN_VALUE);
+  }
+
+  private static void extend(TimeRange.Builder range, Coverage coverage) {
+    for (int i = 0; i < coverage.getChunksCount(); i++) {
+      range.setStart(Math.min(range.getStart(), coverage.getStarts(i)));
+      range.setEnd(Math.max(range.getEnd(), coverage.getEnds(i)));
+    }
   }
 }

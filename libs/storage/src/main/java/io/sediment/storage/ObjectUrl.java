@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * spellings of one address are equal and print alike, with no trailing slash.
  */
 public final class ObjectUrl implements Comparable<ObjectUrl> {
+  /** The longest path that Linux takes, with every byte of it percent-encoded. */
+  private static final int MAX_CHARS = 16_384;
+
   private static final String FILE = "file://";
   private static final String S3 = "s3://";
   private static final String FORMS = "Use file:///absolute/path or s3://bucket/key.";
@@ -51,6 +54,9 @@ public final class ObjectUrl implements Comparable<ObjectUrl> {
    * Fails with {@code NOT_FOUND} for an unknown scheme, as Rerun's server does, or {@code INVALID}.
    */
   public static ObjectUrl parse(String url) {
+    if (url.length() > MAX_CHARS) {
+      throw invalid("A URL may have %,d characters at most.".formatted(MAX_CHARS));
+    }
     int query = url.indexOf('?');
     if (query >= 0 && SECRET_QUERY.matcher(url).find(query)) {
       throw holdsCredentials();

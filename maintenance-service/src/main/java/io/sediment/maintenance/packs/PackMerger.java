@@ -10,6 +10,7 @@ import io.sediment.maintenance.packs.MergePlan.SmallPack;
 import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.database.Database;
 import io.sediment.platform.log.Publisher;
+import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.RequestId;
 import io.sediment.platform.storage.Storage;
 import io.sediment.schemas.log.Command;
@@ -81,7 +82,8 @@ final class PackMerger {
       String key = Pack.newKey();
       storage.write(key, merged);
       var fact = new RecordFact(new PacksMerged(key, (long) merged.size(), placements));
-      Threads.await(publisher.send(new Command(RequestId.random().origin("maintenance"), fact)));
+      Threads.await(
+          publisher.send(new Command(RequestId.random().origin(Principals.MAINTENANCE), fact)));
     }
     sources.forEach(pack -> resting.put(pack.key(), true));
   }

@@ -1,6 +1,7 @@
 package io.sediment.maintenance.watch;
 
 import io.sediment.datasets.StoredBytes;
+import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.Sources;
 import io.sediment.platform.model.Watches;
 import io.sediment.platform.storage.Storage;
@@ -71,9 +72,12 @@ final class WatchedFolder {
   }
 
   private boolean hasFooter(StoredObject file) {
-    try (var bytes = new StoredBytes(storage.store(), file)) {
-      return RrdFile.hasFooter(bytes);
-    } catch (RrdException | StorageException notYet) {
+    try {
+      storage.checkReadable(file.url());
+      try (var bytes = new StoredBytes(storage.store(), file)) {
+        return RrdFile.hasFooter(bytes);
+      }
+    } catch (RrdException | StorageException | CatalogException notYet) {
       // If it stays this way, inspecting it after the quiet period reports why.
       return false;
     }

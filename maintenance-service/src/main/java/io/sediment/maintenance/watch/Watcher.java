@@ -5,6 +5,7 @@ import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.database.Database;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
+import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.Sources;
 import io.sediment.platform.model.Watches;
 import io.sediment.platform.storage.Storage;
@@ -84,7 +85,7 @@ final class Watcher {
 
   private static Inspection inspection(WatchStarted watch, StoredObject file) {
     return new Inspection(
-        Watches.request(watch.getWatch(), file).origin("watch"),
+        Watches.request(watch.getWatch(), file).origin(Principals.MAINTENANCE),
         new Target(watch.getEntry(), null),
         EntryKind.DATASET,
         Sources.detect(List.of(file.url().toString()), watch.getLayer(), null),

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.sediment.platform.database.Database;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
+import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.RequestId;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.EntryKind;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public final class Writes {
-  /** There is no login, so every caller is on this machine and is the same. */
-  private static final String PRINCIPAL = "local";
 
   private final Publisher publisher;
   private final Commits commits;
@@ -89,7 +88,7 @@ public final class Writes {
       return earlier.get();
     }
 
-    CompletableFuture<Void> sent = send.apply(id.origin(PRINCIPAL));
+    CompletableFuture<Void> sent = send.apply(id.origin(Principals.LOCAL));
     var unused =
         sent.exceptionally(
             failure -> {

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,12 +82,14 @@ public final class ChunkFetcher {
         contents.find(keys.stream().map(ChunkKey::layer).distinct().toList());
     var chunks = new ArrayList<ChunkRef>(keys.size());
     for (ChunkKey key : keys) {
-      IndexedLayer layer = layers.get(key.layer());
-      if (layer == null || !key.isIn(layer)) {
-        throw CatalogException.of(
-            ErrorCode.NOT_FOUND, "A chunk was not found in this catalog. Run the query again.");
-      }
-      chunks.add(new ChunkRef(layer, key.chunk(), key.renamed()));
+      chunks.add(
+          Optional.ofNullable(layers.get(key.layer()))
+              .flatMap(key::resolveIn)
+              .orElseThrow(
+                  () ->
+                      CatalogException.of(
+                          ErrorCode.NOT_FOUND,
+                          "A chunk was not found in this catalog. Run the query again.")));
     }
     return chunks;
   }

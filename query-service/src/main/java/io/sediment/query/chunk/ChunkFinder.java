@@ -2,6 +2,7 @@ package io.sediment.query.chunk;
 
 import com.google.common.collect.Lists;
 import com.google.common.hash.BloomFilter;
+import com.google.common.hash.Funnels;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import io.sediment.platform.error.CatalogException;
@@ -104,7 +105,7 @@ public final class ChunkFinder {
         Manifests.write(
             schema.schema(),
             Lists.transform(layers, IndexedLayer::chunks),
-            (layer, chunk) -> ChunkKey.of(layers.get(layer), chunk, false).toBytes());
+            (layer, chunk) -> new ChunkRef(layers.get(layer), chunk, false).key().toBytes());
     return StoreManifest.newBuilder()
         .setStore(
             StoreId.newBuilder()
@@ -168,11 +169,8 @@ public final class ChunkFinder {
    */
   private static Predicate<Tuid> repeatDetector(List<StoredLayer> layers) {
     long chunks = layers.stream().mapToLong(layer -> layer.layer().getChunkCount()).sum();
-    BloomFilter<Tuid> seen =
-        BloomFilter.create(
-            (id, sink) -> sink.putLong(id.nanos()).putLong(id.counter()),
-            Math.min(chunks + 1000, 20_000_000),
-            1e-4);
-    return id -> !seen.put(id);
+    BloomFilter<byte[]> seen =
+        BloomFilter.create(Funnels.byteArrayFunnel(), Math.min(chunks + 1000, 20_000_000), 1e-4);
+    return id -> !seen.put(id.toBytes());
   }
 }

@@ -5,25 +5,22 @@ import io.sediment.platform.error.CatalogException;
 import io.sediment.query.dataset.IndexedLayer;
 import io.sediment.schemas.rerun.DirectChunkKey;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * What a client hands back to fetch a chunk. It names a layer of the log and a place in that
  * layer's index, never a file, so no key can reach anything but a registered chunk.
  *
- * @param check part of the chunk's id, so that a key of another catalog finds nothing here
- * @param renamed whether the chunk was announced under an id derived for its segment
+ * @param announced half of the id under which the chunk was announced. It tells whether that was a
+ *     derived one, and makes a key of another catalog find nothing here.
  */
-record ChunkKey(long layer, int chunk, long check, boolean renamed) {
-  private static final int BYTES = 22;
+record ChunkKey(long layer, int chunk, long announced) {
+  private static final int BYTES = 21;
 
   /**
    * No protobuf message starts with this byte, which tells our form from {@link DirectChunkKey}.
    */
   private static final byte MARK = 0;
-
-  static ChunkKey of(IndexedLayer layer, int chunk, boolean renamed) {
-    return new ChunkKey(layer.stored().id(), chunk, layer.chunkId(chunk).counter(), renamed);
-  }
 
   static ChunkKey parse(ByteBuffer key) {
     try {
@@ -31,7 +28,7 @@ record ChunkKey(long layer, int chunk, long check, boolean renamed) {
       ByteBuffer bytes =
           wrapped ? DirectChunkKey.parseFrom(key).getOwnKey().asReadOnlyByteBuffer() : key.slice();
       if (bytes.remaining() == BYTES && bytes.get() == MARK) {
-        return new ChunkKey(bytes.getLong(), bytes.getInt(), bytes.getLong(), bytes.get() != 0);
+        return new ChunkKey(bytes.getLong(), bytes.getInt(), bytes.getLong());
       }
     } catch (InvalidProtocolBufferException e) {
       // Reported below, like any other bytes that are not a key.
@@ -44,14 +41,15 @@ record ChunkKey(long layer, int chunk, long check, boolean renamed) {
         .put(MARK)
         .putLong(layer)
         .putInt(chunk)
-        .putLong(check)
-        .put((byte) (renamed ? 1 : 0))
+        .putLong(announced)
         .array();
   }
 
-  boolean isIn(IndexedLayer found) {
-    return chunk >= 0
-        && chunk < found.chunks().getSizesCount()
-        && found.chunkId(chunk).counter() == check;
+  Optional<ChunkRef> resolveIn(IndexedLayer found) {
+    if (chunk < 0 || chunk >= found.chunks().getSizesCount()) {
+      return Optional.empty();
+    }
+    var ref = new ChunkRef(found, chunk, found.chunkId(chunk).counter() != announced);
+    return ref.id().counter() == announced ? Optional.of(ref) : Optional.empty();
   }
 }

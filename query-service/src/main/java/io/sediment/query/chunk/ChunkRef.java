@@ -22,7 +22,7 @@ record ChunkRef(IndexedLayer layer, int chunk, boolean renamed) {
   }
 
   ChunkKey key() {
-    return ChunkKey.of(layer, chunk, renamed);
+    return new ChunkKey(layer.stored().id(), chunk, id().counter());
   }
 
   long offset() {

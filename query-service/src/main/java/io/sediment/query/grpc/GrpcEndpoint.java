@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import io.netty.channel.WriteBufferWaterMark;
 import io.quarkus.arc.All;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.query.http.Workers;
 import io.sediment.schemas.log.ErrorCode;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -29,6 +31,10 @@ final class GrpcEndpoint {
   private static final String SERVICE = "/rerun.cloud.v1alpha1.RerunCloudService/";
   private static final int MAX_REQUEST_BYTES = 64 << 20;
 
+  /** One system call sends no more than this, and the default of 64 kB makes for too many. */
+  private static final WriteBufferWaterMark WRITE_BUFFER =
+      new WriteBufferWaterMark(512 << 10, 1 << 20);
+
   private final Rpcs rpcs = new Rpcs();
   private final Workers workers;
 
@@ -38,6 +44,9 @@ final class GrpcEndpoint {
   }
 
   void install(@Observes Router router) {
+    // Netty's default cuts concurrent replies into frames of 1 kB, which doubles their cost. Vert.x
+    // reads this when it makes the server, which is after the routes.
+    System.setProperty("vertx.h2StreamByteDistributor", "uniform");
     router.post().order(Workers.ROUTE_ORDER).handler(this::accept);
   }
 
@@ -47,6 +56,9 @@ final class GrpcEndpoint {
     if (!type.startsWith("application/grpc")) {
       context.next();
       return;
+    }
+    if (request.connection() instanceof ConnectionBase connection) {
+      connection.channel().config().setWriteBufferWaterMark(WRITE_BUFFER);
     }
     var call = new Call(context, type.startsWith("application/grpc-web"));
     String name =

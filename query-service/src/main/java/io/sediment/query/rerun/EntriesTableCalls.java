@@ -1,6 +1,5 @@
 package io.sediment.query.rerun;
 
-import com.google.common.primitives.Ints;
 import com.google.protobuf.Any;
 import com.google.protobuf.Empty;
 import com.google.protobuf.MessageLite;
@@ -14,6 +13,7 @@ import io.sediment.query.arrow.Table;
 import io.sediment.query.catalog.Entries;
 import io.sediment.query.grpc.RpcProvider;
 import io.sediment.query.grpc.Rpcs;
+import io.sediment.rrd.Sorbet;
 import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.rerun.EntryInfo;
 import io.sediment.schemas.rerun.EntryReference;
@@ -25,6 +25,7 @@ import io.sediment.schemas.rerun.WireKind;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -55,10 +56,11 @@ final class EntriesTableCalls implements RpcProvider {
                   new ArrowType.FixedSizeBinary(16),
                   info -> Wire.id(info.getEntry()).tuid().toBytes()),
               Column.text("name", EntryInfo::getName),
-              Column.bytes(
-                  "entry_kind",
-                  new ArrowType.Int(32, true),
-                  info -> Ints.toByteArray(Integer.reverseBytes(info.getKindValue()))),
+              Column.<EntryInfo>bytes(
+                      "entry_kind",
+                      new ArrowType.Int(8, false),
+                      info -> new byte[] {(byte) info.getKindValue()})
+                  .with(Map.of(Sorbet.COMPONENT_TYPE, "rerun.components.EntryKind")),
               Column.number("created_at", Column.TIMESTAMP, info -> nanos(info.getCreatedAt())),
               Column.number("updated_at", Column.TIMESTAMP, info -> nanos(info.getUpdatedAt()))));
 

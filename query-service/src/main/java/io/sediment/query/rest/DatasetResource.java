@@ -3,11 +3,13 @@ package io.sediment.query.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sediment.platform.model.EntryId;
+import io.sediment.platform.model.Limits;
 import io.sediment.platform.model.Sources;
 import io.sediment.platform.storage.Storage;
 import io.sediment.query.catalog.Entries;
 import io.sediment.query.catalog.Entry;
 import io.sediment.query.catalog.Writes;
+import io.sediment.query.watch.Watchlist;
 import io.sediment.schemas.log.CreateDataset;
 import io.sediment.schemas.log.EntryKind;
 import io.sediment.schemas.log.IndexingPolicy;
@@ -15,6 +17,7 @@ import io.sediment.schemas.log.OnDuplicate;
 import io.sediment.schemas.log.Report;
 import io.sediment.schemas.log.Target;
 import io.sediment.schemas.log.UnregisterLayers;
+import io.sediment.storage.ObjectUrl;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -36,14 +39,19 @@ public final class DatasetResource {
   /** A list that is left out means all. */
   public record Removal(@Nullable List<String> segments, @Nullable List<String> layers) {}
 
+  public record NewWatch(
+      @Nullable String url, @Nullable String layer, @Nullable OnDuplicate onDuplicate) {}
+
   private final Entries entries;
   private final Writes writes;
   private final Storage storage;
+  private final Watchlist watchlist;
 
-  DatasetResource(Entries entries, Writes writes, Storage storage) {
+  DatasetResource(Entries entries, Writes writes, Storage storage, Watchlist watchlist) {
     this.entries = entries;
     this.writes = writes;
     this.storage = storage;
+    this.watchlist = watchlist;
   }
 
   @POST
@@ -95,5 +103,21 @@ public final class DatasetResource {
         new UnregisterLayers(
             target, Inputs.withoutNulls(wanted.segments()), Inputs.withoutNulls(wanted.layers()));
     return OutcomeView.of(writes.command(Inputs.requestId(request), command), storage);
+  }
+
+  @POST
+  @Path("{dataset}/watches")
+  @Operation(summary = "Register each new file in a folder or prefix, from now on")
+  public Watchlist.WatchView watch(
+      @PathParam("dataset") String dataset,
+      @HeaderParam(Inputs.REQUEST_ID) @Nullable String request,
+      @Nullable NewWatch body) {
+    NewWatch wanted = Inputs.required(body, "a body with a 'url'");
+    return watchlist.start(
+        Inputs.requestId(request),
+        dataset,
+        ObjectUrl.parse(Inputs.required(wanted.url(), "a 'url'")),
+        requireNonNullElse(wanted.layer(), Limits.DEFAULT_LAYER),
+        requireNonNullElse(wanted.onDuplicate(), OnDuplicate.skip));
   }
 }

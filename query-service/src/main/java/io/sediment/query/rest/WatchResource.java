@@ -1,145 +1,40 @@
 package io.sediment.query.rest;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.sediment.platform.database.Database;
-import io.sediment.platform.error.CatalogException;
-import io.sediment.platform.model.Limits;
-import io.sediment.platform.model.Watches;
-import io.sediment.platform.storage.Storage;
-import io.sediment.query.catalog.Entries;
-import io.sediment.query.catalog.Entry;
 import io.sediment.query.catalog.Writes;
-import io.sediment.schemas.log.OnDuplicate;
-import io.sediment.schemas.log.Report;
-import io.sediment.schemas.log.StartWatch;
+import io.sediment.query.watch.Watchlist;
 import io.sediment.schemas.log.StopWatch;
-import io.sediment.schemas.log.WatchStarted;
-import io.sediment.storage.ObjectUrl;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
-import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import java.util.List;
-import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-@Path("/api/v1")
+@Path("/api/v1/watches")
 public final class WatchResource {
-  private static final int LISTED_FAILURES = 1000;
+  public record Watches(List<Watchlist.WatchView> watches) {}
 
-  public record NewWatch(
-      @Nullable String url, @Nullable String layer, @Nullable OnDuplicate onDuplicate) {}
-
-  public record FailureView(String url, String detail) {}
-
-  /** Failures are those of files whose newest content failed. */
-  public record WatchView(
-      String id,
-      String dataset,
-      String url,
-      String layer,
-      OnDuplicate onDuplicate,
-      long registered,
-      List<FailureView> failures) {}
-
-  public record WatchList(List<WatchView> watches) {}
-
-  private final Entries entries;
+  private final Watchlist watchlist;
   private final Writes writes;
-  private final Database database;
-  private final Storage storage;
 
-  WatchResource(Entries entries, Writes writes, Database database, Storage storage) {
-    this.entries = entries;
+  WatchResource(Watchlist watchlist, Writes writes) {
+    this.watchlist = watchlist;
     this.writes = writes;
-    this.database = database;
-    this.storage = storage;
-  }
-
-  @POST
-  @Path("datasets/{dataset}/watches")
-  @Operation(summary = "Register each new file in a folder or prefix, from now on")
-  public WatchView start(
-      @PathParam("dataset") String dataset,
-      @HeaderParam(Inputs.REQUEST_ID) @Nullable String request,
-      @Nullable NewWatch body) {
-    NewWatch wanted = Inputs.required(body, "a body with a 'url'");
-    ObjectUrl url = ObjectUrl.parse(Inputs.required(wanted.url(), "a 'url'"));
-    storage.checkReadable(url);
-    if (storage.store().stat(url).isPresent()) {
-      throw CatalogException.invalid("%s is a file. Watch a folder or a prefix.", url);
-    }
-    String layer = requireNonNullElse(wanted.layer(), Limits.DEFAULT_LAYER);
-    OnDuplicate onDuplicate = requireNonNullElse(wanted.onDuplicate(), OnDuplicate.skip);
-    Entry entry =
-        entries.concerned(
-            writes.command(
-                Inputs.requestId(request),
-                new StartWatch(entries.targetOrNew(dataset), url.toString(), layer, onDuplicate)));
-    String id = Watches.id(entry.id().toString(), url.toString(), layer);
-    return view(
-        new WatchStarted(id, entry.id().toString(), url.toString(), layer, onDuplicate),
-        entry.name());
   }
 
   @GET
-  @Path("watches")
   @Operation(summary = "List the watches, with the files that failed")
-  public WatchList list() {
-    return new WatchList(
-        database
-            .list(
-                "SELECT definition, name FROM watches JOIN entries ON entries.id = entry WHERE deleted_sequence IS NULL ORDER BY name, watches.id",
-                row -> Map.entry(Database.stored(WatchStarted.class).read(row), row.getString(2)))
-            .stream()
-            .map(watch -> view(watch.getKey(), watch.getValue()))
-            .toList());
+  public Watches list() {
+    return new Watches(watchlist.list());
   }
 
   @DELETE
-  @Path("watches/{id}")
+  @Path("{id}")
   @Operation(summary = "Stop a watch. What it registered stays")
   public void stop(
       @PathParam("id") String id, @HeaderParam(Inputs.REQUEST_ID) @Nullable String request) {
     writes.command(Inputs.requestId(request), new StopWatch(id));
-  }
-
-  private WatchView view(WatchStarted watch, String dataset) {
-    String prefix = Watches.requestPrefix(watch.getWatch());
-    long registered =
-        database
-            .list(
-                "SELECT coalesce(sum(registered), 0) FROM requests WHERE id ^@ ?",
-                row -> row.getLong(1),
-                prefix)
-            .get(0);
-    // The third part of such an id stands for the file.
-    List<Report> failed =
-        database.list(
-            """
-            SELECT report FROM (
-              SELECT DISTINCT ON (split_part(id, '/', 3)) sequence, failed, report FROM requests
-              WHERE id ^@ ? ORDER BY split_part(id, '/', 3), sequence DESC) newest
-            WHERE failed ORDER BY sequence DESC LIMIT ?""",
-            Database.stored(Report.class),
-            prefix,
-            LISTED_FAILURES);
-    List<FailureView> failures =
-        failed.stream()
-            .flatMap(report -> report.getOutcome().getFailures().stream())
-            .map(failure -> new FailureView(failure.getUrl(), failure.getError().getMessage()))
-            .toList();
-    return new WatchView(
-        watch.getWatch(),
-        dataset,
-        watch.getUrl(),
-        watch.getLayer(),
-        watch.getOnDuplicate(),
-        registered,
-        failures);
   }
 }

@@ -32,15 +32,15 @@ public final class Decider {
     try {
       dispatch(decision, command.getAction());
     } catch (CatalogException refusal) {
-      return refuse(store, command, refusal.failure());
+      return new Decision(store, command.getOrigin())
+          .conclude(nameOf(command), refusal.failure(), blamed(command, refusal.failure()));
     }
     return decision.conclude(nameOf(command), null, List.of());
   }
 
-  /** A decision with one event, which records the refusal. */
+  /** A decision with one small event, which records the refusal. */
   public static Decision refuse(KeyValues store, Command command, Failure failure) {
-    return new Decision(store, command.getOrigin())
-        .conclude(nameOf(command), failure, blamed(command, failure));
+    return new Decision(store, command.getOrigin()).conclude(nameOf(command), failure, List.of());
   }
 
   private static void dispatch(Decision decision, Object action) {

@@ -43,6 +43,10 @@ public final class Decision {
     return state.outcome(origin.getRequest()).orElseThrow();
   }
 
+  public Origin origin() {
+    return origin;
+  }
+
   String request() {
     return origin.getRequest();
   }

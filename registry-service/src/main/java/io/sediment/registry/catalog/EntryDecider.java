@@ -86,7 +86,11 @@ final class EntryDecider {
     Stream.of(
             ownedId(dataset.id(), EntryKind.BLUEPRINTS),
             ownedId(dataset.id(), EntryKind.ASSETS),
-            settings.getAssets())
+            settings.getAssets(),
+            state
+                .find(Key.name(ownedName(dataset.id(), EntryKind.ASSETS)))
+                .map(Pointer::getEntry)
+                .orElse(null))
         .distinct()
         .flatMap(id -> find(id).stream())
         .filter(owned -> dataset.id().equals(owned.entry().getOwner()))
@@ -152,7 +156,7 @@ final class EntryDecider {
   }
 
   private void addOwned(String id, String owner, EntryKind kind) {
-    String name = (kind == EntryKind.BLUEPRINTS ? "__bp_" : "__as_") + owner;
+    String name = ownedName(owner, kind);
     add(new EntryCreated(id, name, kind, owner, new Settings(null, null, null, null, INDEX_ALL)));
   }
 
@@ -179,6 +183,10 @@ final class EntryDecider {
     return Optional.ofNullable(id)
         .flatMap(key -> state.find(Key.entry(key)).map(entry -> new Dataset(key, entry)))
         .filter(dataset -> !dataset.entry().getDeleted());
+  }
+
+  private static String ownedName(String owner, EntryKind kind) {
+    return (kind == EntryKind.BLUEPRINTS ? "__bp_" : "__as_") + owner;
   }
 
   private static String ownedId(String owner, EntryKind kind) {

@@ -6,6 +6,7 @@ import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Topic;
 import io.sediment.platform.log.WireFormat;
 import io.sediment.platform.model.Limits;
+import io.sediment.platform.model.Principals;
 import io.sediment.registry.catalog.Applier;
 import io.sediment.registry.catalog.Catalog;
 import io.sediment.registry.catalog.Decider;
@@ -76,8 +77,11 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
     Command command = WireFormat.decode(Topic.COMMANDS, record.headers(), record.value());
     if (command.getAction() instanceof CommandPart part) {
       new PendingParts(store)
-          .add(part, record.timestamp())
-          .map(whole -> WireFormat.decode(Topic.COMMANDS, record.headers(), whole))
+          .add(
+              command.getOrigin(),
+              part,
+              record.timestamp(),
+              whole -> WireFormat.decode(Topic.COMMANDS, record.headers(), whole))
           .ifPresent(whole -> decide(store, whole));
     } else {
       decide(store, command);
@@ -121,8 +125,11 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
     return () -> {
       events.forEach(event -> forward(Topic.EVENTS, null, event));
       storeState.run();
-      byte[] key = outcome.getRequest().getBytes(UTF_8);
-      forward(Topic.OUTCOMES, key, wire.encode(Topic.OUTCOMES, outcome));
+      // Others hear from the projection, and each further topic slows the transaction.
+      if (decision.origin().getPrincipal().equals(Principals.PRODUCER)) {
+        byte[] key = outcome.getRequest().getBytes(UTF_8);
+        forward(Topic.OUTCOMES, key, wire.encode(Topic.OUTCOMES, outcome));
+      }
     };
   }
 

@@ -2,12 +2,19 @@ package io.sediment.registry.streams;
 
 import com.google.common.primitives.Longs;
 import io.sediment.registry.catalog.KeyValues;
+import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.CommandPart;
+import io.sediment.schemas.log.ErrorCode;
+import io.sediment.schemas.log.Failure;
+import io.sediment.schemas.log.Origin;
+import io.sediment.schemas.log.Refuse;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Keeps the parts of large commands in the store until the last one arrives. */
 record PendingParts(KeyValues store) {
@@ -16,8 +23,17 @@ record PendingParts(KeyValues store) {
   /** Parts this old were left by a sender that died. Its request is sent again, whole. */
   private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
 
-  /** Returns the whole record once this part completes it. */
-  Optional<byte[]> add(CommandPart part, long nowMillis) {
+  private static final Refuse INCOMPLETE =
+      new Refuse(
+          CommandPart.class.getSimpleName(),
+          new Failure(
+              ErrorCode.UNAVAILABLE,
+              "The registry lost its store in the middle of this request. Send it again, with a new id."),
+          List.of());
+
+  /** Returns the command to decide, once this part is its last. */
+  Optional<Command> add(
+      Origin origin, CommandPart part, long nowMillis, Function<byte[], Command> decode) {
     if (part.getNumber() == 0) {
       dropAbandoned(nowMillis);
     }
@@ -35,13 +51,14 @@ record PendingParts(KeyValues store) {
       byte[] stored = store.get(key(part, number));
       store.put(key(part, number), null);
       if (stored == null) {
-        // Offsets were wound back into the middle of a command, which was decided the first time.
+        // If offsets were wound back, the command was decided before, and keeps that outcome.
         complete = false;
       } else {
         whole.write(stored, Long.BYTES, stored.length - Long.BYTES);
       }
     }
-    return complete ? Optional.of(whole.toByteArray()) : Optional.empty();
+    return Optional.of(
+        complete ? decode.apply(whole.toByteArray()) : new Command(origin, INCOMPLETE));
   }
 
   private void dropAbandoned(long nowMillis) {

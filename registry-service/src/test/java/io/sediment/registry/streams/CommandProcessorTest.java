@@ -24,9 +24,12 @@ import io.sediment.registry.catalog.KeyValues;
 import io.sediment.schemas.log.CreateDataset;
 import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.log.Event;
+import io.sediment.schemas.log.Failure;
 import io.sediment.schemas.log.IndexingPolicy;
 import io.sediment.schemas.log.Layer;
 import io.sediment.schemas.log.Outcome;
+import io.sediment.schemas.log.Refuse;
+import io.sediment.schemas.log.SourceFailure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -224,5 +227,15 @@ class CommandProcessorTest {
       all.forEachRemaining(entry -> copy.put(entry.key, entry.value));
     }
     return MemoryKeyValues.snapshot(copy, prefix);
+  }
+
+  @Test
+  void aRefusalOverTheRecordLimitIsStillRecorded() {
+    var failure = new Failure(ErrorCode.NOT_FOUND, "There is no such file.");
+    var source = new SourceFailure("file:///" + "x".repeat(Limits.RECORD_BYTES), "", "", failure);
+
+    send(records("huge", new Refuse("RegisterLayers", failure, List.of(source))));
+
+    assertThat(outcomes().get(0).getError().getCode()).isEqualTo(ErrorCode.TOO_LARGE);
   }
 }

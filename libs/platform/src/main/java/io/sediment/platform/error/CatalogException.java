@@ -20,7 +20,8 @@ public final class CatalogException extends RuntimeException {
   private final ErrorCode code;
 
   public CatalogException(ErrorCode code, String message) {
-    super(Ascii.truncate(message, MAX_MESSAGE_CHARS, "…"));
+    // An answer rather than a fault, so it has no use for a stack trace.
+    super(Ascii.truncate(message, MAX_MESSAGE_CHARS, "…"), null, false, false);
     this.code = code;
   }
 
