@@ -20,6 +20,7 @@ import io.sediment.schemas.log.RequestDecided;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -37,14 +38,17 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
 
   private final WireFormat wire;
   private final EventLog log;
+  private final LongSupplier pollEnd;
   private boolean caughtUp;
 
-  private CommandProcessor(WireFormat wire, EventLog log) {
+  private CommandProcessor(WireFormat wire, EventLog log, LongSupplier pollEnd) {
     this.wire = wire;
     this.log = log;
+    this.pollEnd = pollEnd;
   }
 
-  static Topology topology(WireFormat wire, EventLog log) {
+  /** It asks for a commit on reaching the offset that {@link PollEnd} gives. */
+  static Topology topology(WireFormat wire, EventLog log, LongSupplier pollEnd) {
     var in = new ByteArrayDeserializer();
     var out = new ByteArraySerializer();
     var store =
@@ -54,7 +58,7 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
                 Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "" + Topic.MAX_MESSAGE_BYTES));
     return new Topology()
         .addSource("commands", in, in, Topic.COMMANDS.name())
-        .addProcessor(DECIDE, () -> new CommandProcessor(wire, log), "commands")
+        .addProcessor(DECIDE, () -> new CommandProcessor(wire, log, pollEnd), "commands")
         .addStateStore(store, DECIDE)
         .addSink(Topic.EVENTS.name(), Topic.EVENTS.name(), out, out, DECIDE)
         .addSink(Topic.OUTCOMES.name(), Topic.OUTCOMES.name(), out, out, DECIDE);
@@ -85,6 +89,9 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
           .ifPresent(whole -> decide(store, whole));
     } else {
       decide(store, command);
+    }
+    if (context().recordMetadata().orElseThrow().offset() >= pollEnd.getAsLong()) {
+      context().commit();
     }
   }
 

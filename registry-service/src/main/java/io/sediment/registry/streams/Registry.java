@@ -9,8 +9,10 @@ import io.sediment.platform.log.WireFormat;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.KafkaStreams;
@@ -38,8 +40,11 @@ final class Registry implements HealthCheck {
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
-    // Commits whatever one poll brought, so a lone command never waits and a burst shares a commit.
-    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 0);
+    var pollEnd = new AtomicLong();
+    settings.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG),
+        List.of(PollEnd.class));
+    settings.put(StreamsConfig.mainConsumerPrefix(PollEnd.TARGET), pollEnd);
     settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
     settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topic.MAX_MESSAGE_BYTES);
     settings.put(
@@ -53,7 +58,8 @@ final class Registry implements HealthCheck {
                     StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), id));
     streams =
         new KafkaStreams(
-            CommandProcessor.topology(new WireFormat(schemas::idOf), new KafkaEventLog(kafka)),
+            CommandProcessor.topology(
+                new WireFormat(schemas::idOf), new KafkaEventLog(kafka), pollEnd::get),
             settings);
   }
 

@@ -65,7 +65,7 @@ class CommandProcessorTest {
     settings.put(StreamsConfig.STATE_DIR_CONFIG, folder.toString());
     EventLog events =
         (sequence, visitor) -> log.subList((int) sequence, log.size()).forEach(visitor);
-    driver = new TopologyTestDriver(CommandProcessor.topology(WIRE, events), settings);
+    driver = new TopologyTestDriver(CommandProcessor.topology(WIRE, events, () -> 0), settings);
   }
 
   @AfterEach
