@@ -1,12 +1,15 @@
 """What survives a crash, a restart and a move."""
 
+import contextlib
 import hashlib
 import itertools
+import shutil
 import threading
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+from confluent_kafka.admin import AdminClient
 from rerun.catalog import CatalogClient, ChunkIndexingPolicy, OnDuplicateSegmentLayer
 
 from e2e.support.cli import Cli
@@ -196,6 +199,50 @@ def test_everything_survives_a_crash_and_then_a_move_of_the_data_folder(tmp_path
 
     with Sediment(moved, env=QUICK) as server:
         assert observe(server) == before
+
+
+def test_the_events_alone_rebuild_the_database_and_the_registry(tmp_path, folder):
+    with Sediment(tmp_path / "data", env=QUICK) as server:
+        fill(server, folder)
+        before = observe(server)
+        admin = AdminClient({"bootstrap.servers": server.kafka})
+        [deleted] = admin.delete_topics(["sediment.registry-catalog-changelog"]).values()
+        deleted.result()
+        server.stop()
+        shutil.rmtree(server.data / "streams")
+        shutil.rmtree(server.data / "postgres/cluster")
+
+        server.start()
+
+        assert observe(server) == before
+        with Rest(server) as rest:
+            version = rest.entry("drives")["version"]
+            again = urls(folder.path / "in-place.rrd", folder.episode("later"))
+            outcome = ok(rest.register("drives", *again))
+        assert [source["status"] for source in outcome["sources"]] == ["failed", "registered"]
+        assert outcome["version"] == version + 1
+
+
+def test_merged_packs_stand_in_for_the_small_ones(tmp_path, folder):
+    expected = {f"s{number}": [number] for number in range(16)}
+    env = QUICK | {"SEDIMENT_PACKS_MERGE_INTERVAL": "1s"}
+    with Sediment(tmp_path / "data", env=env) as server:
+        packs = server.data / "storage/packs"
+        dataset = CatalogClient(server.url).create_dataset("drives")
+        for segment, speeds in expected.items():
+            dataset.register(urls(folder.episode(segment, speeds))).wait()
+        until(lambda: len(list(packs.glob("*.pack"))) > len(expected), "the merge")
+        *small, _ = sorted(packs.glob("*.pack"), key=lambda pack: pack.stat().st_size)
+        for pack in small:
+            pack.unlink()
+
+        # Nothing was read before, so no cache can answer. The merge's event follows its file.
+        def readable():
+            with contextlib.suppress(Exception):
+                return series(dataset)
+
+        assert until(readable, "the merge's event") == expected
+        assert dataset.segment_table().count() == len(expected)
 
 
 def test_a_watch_carries_on_after_a_crash(tmp_path, folder):

@@ -4,6 +4,7 @@ import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
+import httpx
 import pytest
 
 from e2e.support.reading import layers, series
@@ -218,3 +219,10 @@ def test_an_upload_with_another_checksum_stores_nothing(rest, name):
 
     problem(rest.get(f"/uploads/{checksum}"), 404, "NOT_FOUND")
     problem(rest.put("/uploads/not-a-checksum", content=b"other"), 400, "INVALID")
+
+
+def test_openapi_describes_resources_and_streaming_routes(sediment):
+    described = httpx.get(f"{sediment.http}/q/openapi?format=json", trust_env=False).json()["paths"]
+
+    assert set(described["/api/v1/uploads/{sha256}"]) >= {"get", "put"}
+    assert set(described["/api/v1/datasets/{dataset}/register"]) == {"post"}

@@ -57,6 +57,20 @@ def test_a_file_without_a_footer_is_registered_once_it_is_quiet(rest, dataset, w
     assert series(dataset) == {"a": [1, 2, 3]}
 
 
+def test_a_file_that_changes_replaces_its_own_layer_only(rest, dataset, watch, folder, name):
+    folder.episode("a", [1])
+    watch()
+    until(lambda: rest.segments(name), "the first content")
+
+    folder.episode("a", [2, 3])
+    until(lambda: rest.entry(name)["version"] == 2, "the second content")
+    folder.episode("a", [4], file="another.rrd")
+    folder.episode("b", [5])
+    until(lambda: "b" in rest.segments(name), "a later file")
+
+    assert series(dataset) == {"a": [2, 3], "b": [5]}
+
+
 def test_a_failing_file_is_shown_until_it_is_mended(rest, watch, folder, name):
     bad = folder.file("bad.rrd", b"This is no recording, only some text.")
     folder.episode("good")

@@ -11,6 +11,7 @@ import io.sediment.platform.model.Watches;
 import io.sediment.platform.storage.Storage;
 import io.sediment.schemas.log.EntryKind;
 import io.sediment.schemas.log.Inspection;
+import io.sediment.schemas.log.OnDuplicate;
 import io.sediment.schemas.log.Target;
 import io.sediment.schemas.log.WatchStarted;
 import io.sediment.storage.StorageException;
@@ -83,13 +84,21 @@ final class Watcher {
     complete.forEach(folder::markRequested);
   }
 
-  private static Inspection inspection(WatchStarted watch, StoredObject file) {
+  private Inspection inspection(WatchStarted watch, StoredObject file) {
+    // A file that changed after this watch took it has left a layer that can no longer be read.
+    boolean takenBefore =
+        database
+            .first(
+                "SELECT 1 FROM requests WHERE id ^@ ? AND registered > 0 LIMIT 1",
+                row -> true,
+                Watches.requestPrefix(watch.getWatch(), file.url()))
+            .isPresent();
     return new Inspection(
         Watches.request(watch.getWatch(), file).origin(Principals.MAINTENANCE),
         new Target(watch.getEntry(), null),
         EntryKind.DATASET,
         Sources.detect(List.of(file.url().toString()), watch.getLayer(), null),
-        watch.getOnDuplicate(),
+        takenBefore ? OnDuplicate.replace : watch.getOnDuplicate(),
         false,
         false);
   }

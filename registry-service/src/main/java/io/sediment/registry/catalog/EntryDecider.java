@@ -1,6 +1,5 @@
 package io.sediment.registry.catalog;
 
-import com.google.common.base.Ascii;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.EntriesTable;
 import io.sediment.platform.model.EntryId;
@@ -149,9 +148,16 @@ final class EntryDecider {
   }
 
   private void checkLink(String id, EntryKind kind) {
-    if (find(id).filter(linked -> linked.kind() == kind).isEmpty()) {
-      throw CatalogException.invalid(
-          "Entry %s does not exist or is not a dataset of %s.", id, Ascii.toLowerCase(kind.name()));
+    String role = kind == EntryKind.BLUEPRINTS ? "blueprint" : "asset";
+    // Rerun's own tests look for these words.
+    Dataset linked =
+        find(id)
+            .orElseThrow(
+                () ->
+                    CatalogException.invalid(
+                        "The dataset %s dataset does not exist: %s.", role, id));
+    if (linked.kind() != kind) {
+      throw CatalogException.invalid("'%s' is no %s dataset.", linked.name(), role);
     }
   }
 

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Sends records to the log. Each future completes once the broker has them on disk. */
 @Startup
@@ -26,7 +27,12 @@ public final class Publisher {
   private final WireFormat wire;
   private final KafkaProducer<byte[], byte[]> producer;
 
-  Publisher(KafkaSettings kafka, SchemaRegistry schemas) {
+  /** The longest wait is for room in the producer's buffer, or for its first word from Kafka. */
+  Publisher(
+      KafkaSettings kafka,
+      SchemaRegistry schemas,
+      @ConfigProperty(name = "sediment.publisher.longest-wait", defaultValue = "30s")
+          Duration longestWait) {
     wire = new WireFormat(schemas::idOf);
     // It never gives up on a record, or a later one could overtake it.
     Map<String, Object> settings =
@@ -34,6 +40,8 @@ public final class Publisher {
             Map.of(
                 ProducerConfig.LINGER_MS_CONFIG,
                 0,
+                ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                longestWait.toMillis(),
                 ProducerConfig.BATCH_SIZE_CONFIG,
                 256 << 10,
                 ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,

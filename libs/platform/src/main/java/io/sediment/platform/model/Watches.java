@@ -3,6 +3,7 @@ package io.sediment.platform.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.sediment.storage.ObjectUrl;
 import io.sediment.storage.StoredObject;
 
 /** The names of watches and of their requests, on which three services must agree. */
@@ -19,13 +20,15 @@ public final class Watches {
     return "watch/" + watch + "/";
   }
 
+  /** Starts the id of every request that the watch makes for that file. */
+  public static String requestPrefix(String watch, ObjectUrl file) {
+    return requestPrefix(watch) + digest(file.toString()) + "/";
+  }
+
   /** Has a part for the file and a part for its content, so each content is tried once. */
   public static RequestId request(String watch, StoredObject file) {
     return new RequestId(
-        requestPrefix(watch)
-            + digest(file.url().toString())
-            + "/"
-            + digest(file.sizeBytes() + " " + file.stamp()));
+        requestPrefix(watch, file.url()) + digest(file.sizeBytes() + " " + file.stamp()));
   }
 
   private static String digest(String text) {
