@@ -225,8 +225,7 @@ def test_the_events_alone_rebuild_the_database_and_the_registry(tmp_path, folder
 
 def test_merged_packs_stand_in_for_the_small_ones(tmp_path, folder):
     expected = {f"s{number}": [number] for number in range(16)}
-    env = QUICK | {"SEDIMENT_PACKS_MERGE_INTERVAL": "1s"}
-    with Sediment(tmp_path / "data", env=env) as server:
+    with Sediment(tmp_path / "data", env=QUICK) as server:
         packs = server.data / "storage/packs"
         dataset = CatalogClient(server.url).create_dataset("drives")
         for segment, speeds in expected.items():

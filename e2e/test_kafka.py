@@ -195,6 +195,7 @@ MALFORMED = {
     "a wrong type": lambda name: {"id": name, "register": {"dataset": name, "urls": 7}},
     "no id": lambda name: {"create": {"dataset": name}},
     "not JSON": lambda name: f"{{{name}".encode(),
+    "not text": lambda name: b"\xff\xfe" + name.encode(),
     "an unknown schema": lambda name: b"\x00\x7f\xff\xff\xff" + name.encode(),
 }
 
@@ -205,19 +206,12 @@ def test_a_malformed_request_is_rejected_and_the_next_goes_through(fleet, name, 
     has_id = isinstance(request, dict) and "id" in request
 
     good = {"id": f"{name}-good", "create": {"dataset": name}}
-    bad, _ = fleet.send(request, good, key=None if has_id else name)
+    bad, _ = fleet.send(request, good, key=name)
 
-    assert fleet.outcome(name)["error"]["code"] == "INVALID"
+    named = name if has_id else f"{REQUESTS}-{bad.partition()}-{bad.offset()}"
+    assert fleet.outcome(named)["error"]["code"] == "INVALID"
     assert fleet.outcome(good["id"])["error"] is None
     assert len(fleet.dead_letters.wait_for(lambda record: record.value() == bad.value())) == 1
-
-
-def test_a_request_with_no_id_and_no_key_is_named_by_its_place(fleet):
-    [record] = fleet.send(b"\xff\xfe")
-
-    outcome = fleet.outcome(f"{REQUESTS}-{record.partition()}-{record.offset()}")
-
-    assert outcome["error"]["code"] == "INVALID"
 
 
 def test_events_can_be_followed(fleet, rest, folder, name):

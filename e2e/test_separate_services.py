@@ -1,4 +1,4 @@
-"""Each service as an app of its own, beside a standalone server that lends its Kafka and database."""
+"""Each service as an app of its own, on the Kafka and the database of a standalone server."""
 
 import contextlib
 import os

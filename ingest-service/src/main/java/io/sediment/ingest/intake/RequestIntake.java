@@ -1,6 +1,5 @@
 package io.sediment.ingest.intake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sediment.ingest.inspection.Inspector;
@@ -132,15 +131,11 @@ final class RequestIntake {
         });
   }
 
-  /** The id under which a producer is likeliest to look for the outcome of a malformed request. */
+  /** Not by the record's key, which many requests may share. */
   private static RequestId nameOf(@Nullable String id, ConsumerRecord<byte[], byte[]> record) {
-    if (id != null && RequestId.isValid(id)) {
-      return new RequestId(id);
-    }
-    String key = record.key() == null ? "" : new String(record.key(), UTF_8);
     return new RequestId(
-        RequestId.isValid(key)
-            ? key
+        id != null && RequestId.isValid(id)
+            ? id
             : record.topic() + "-" + record.partition() + "-" + record.offset());
   }
 }

@@ -107,7 +107,7 @@ public final class DatasetResource {
 
   @POST
   @Path("{dataset}/watches")
-  @Operation(summary = "Register each new file in a folder or prefix, from now on")
+  @Operation(summary = "Register the files in a folder or prefix, and each new one")
   public Watchlist.WatchView watch(
       @PathParam("dataset") String dataset,
       @HeaderParam(Inputs.REQUEST_ID) @Nullable String request,

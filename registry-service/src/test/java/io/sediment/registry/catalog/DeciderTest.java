@@ -5,6 +5,7 @@ import static io.sediment.registry.Commands.asCommand;
 import static io.sediment.registry.Commands.createDataset;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sediment.platform.model.Principals;
 import io.sediment.registry.GivenCatalog;
 import io.sediment.registry.MemoryKeyValues;
 import io.sediment.schemas.log.DeleteEntry;
@@ -48,7 +49,9 @@ class DeciderTest {
     assertThat(catalog.log())
         .containsExactly(
             new Event(
-                1L, new Origin("r", "tester", 0L), new RequestDecided("DeleteEntry", outcome)));
+                1L,
+                new Origin("r", Principals.PRODUCER, 0L),
+                new RequestDecided("DeleteEntry", outcome)));
   }
 
   @Test

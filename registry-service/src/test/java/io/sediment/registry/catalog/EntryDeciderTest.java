@@ -139,10 +139,10 @@ class EntryDeciderTest {
 
     catalog
         .when(link(other.getAssets(), null, null))
-        .thenRefused(ErrorCode.INVALID, "of blueprints");
+        .thenRefused(ErrorCode.INVALID, "no blueprint dataset");
     catalog
         .when(link(null, other.getBlueprints(), null))
-        .thenRefused(ErrorCode.INVALID, "of assets");
+        .thenRefused(ErrorCode.INVALID, "no asset dataset");
     catalog.given(new DeleteEntry(B));
     catalog
         .when(link(other.getBlueprints(), null, null))
