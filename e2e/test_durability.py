@@ -208,6 +208,8 @@ def test_the_events_alone_rebuild_the_database_and_the_registry(tmp_path, folder
         admin = AdminClient({"bootstrap.servers": server.kafka})
         [deleted] = admin.delete_topics(["sediment.registry-catalog-changelog"]).values()
         deleted.result()
+        del admin
+        server.kill()
         server.stop()
         shutil.rmtree(server.data / "streams")
         shutil.rmtree(server.data / "postgres/cluster")

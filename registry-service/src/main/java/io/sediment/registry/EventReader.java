@@ -27,7 +27,8 @@ public final class EventReader implements AutoCloseable {
   private final KafkaSettings kafka;
   private final KafkaConsumer<byte[], byte[]> consumer;
 
-  public EventReader(KafkaSettings kafka) {
+  /** A seek waits for the fetch that is under way, so a reader that seeks wants short ones. */
+  public EventReader(KafkaSettings kafka, Duration longestFetch) {
     this.kafka = kafka;
     Map<String, Object> settings =
         kafka.with(
@@ -40,9 +41,8 @@ public final class EventReader implements AutoCloseable {
                 10_000,
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
                 4 << 20,
-                // A seek waits for the fetch that is under way.
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-                100,
+                (int) longestFetch.toMillis(),
                 ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG,
                 false));
     consumer =

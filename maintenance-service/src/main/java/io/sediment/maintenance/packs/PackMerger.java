@@ -9,6 +9,7 @@ import io.sediment.datasets.Pack;
 import io.sediment.maintenance.packs.MergePlan.SmallPack;
 import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.database.Database;
+import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
 import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.RequestId;
@@ -45,6 +46,8 @@ final class PackMerger {
   private final Cache<String, Boolean> resting =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).build();
 
+  private boolean failing;
+
   PackMerger(DataSource connections, Storage storage, Publisher publisher) {
     this.database = new Database(connections);
     this.storage = storage;
@@ -55,7 +58,19 @@ final class PackMerger {
       every = "${sediment.packs.merge-interval:5s}",
       delayed = "${sediment.packs.merge-interval:5s}",
       concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-  void mergeSmallPacks() {
+  synchronized void run() {
+    try {
+      mergeSmallPacks();
+      failing = false;
+    } catch (CatalogException | StorageException outage) {
+      if (!failing) {
+        LOG.warnf("Merging packs will be tried again: %s", outage.getMessage());
+      }
+      failing = true;
+    }
+  }
+
+  private void mergeSmallPacks() {
     List<SmallPack> small =
         database.list(
             "SELECT key, size_bytes FROM packs WHERE stored_in = key AND size_bytes < ?"

@@ -2,6 +2,7 @@ package io.sediment.query.chunk;
 
 import com.google.common.primitives.Ints;
 import com.google.protobuf.CodedOutputStream;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.error.CatalogException;
@@ -130,13 +131,19 @@ public final class ChunkFetcher {
     // More than all the permits means that it runs alone, and fails alone if the heap is too small.
     int permits = (int) Math.min(needed, RENAMING_BYTES);
     boolean remote = chunks.get(0).layer().url().isRemote();
-    List<byte[]> bodies;
     renaming.acquireUninterruptibly(permits);
     try {
-      bodies = Threads.map(chunks, remote ? Threads.REMOTE_PARALLELISM : 1, this::rename);
+      call.write(
+          message(
+              chunks, Threads.map(chunks, remote ? Threads.REMOTE_PARALLELISM : 1, this::rename)),
+          () -> {});
+      call.awaitSent();
     } finally {
       renaming.release(permits);
     }
+  }
+
+  private static ByteBuf message(List<ChunkRef> chunks, List<byte[]> bodies) {
     var pieces = new ArrayList<byte[]>();
     for (int i = 0; i < chunks.size(); i++) {
       byte[] label = label(chunks.get(i));
@@ -144,7 +151,7 @@ public final class ChunkFetcher {
           List.of(fieldHeader((long) bodies.get(i).length + label.length), bodies.get(i), label));
     }
     pieces.add(0, Call.frame(pieces.stream().mapToLong(piece -> piece.length).sum()));
-    call.write(Unpooled.wrappedBuffer(pieces.size(), pieces.toArray(byte[][]::new)), () -> {});
+    return Unpooled.wrappedBuffer(pieces.size(), pieces.toArray(byte[][]::new));
   }
 
   private byte[] rename(ChunkRef chunk) {

@@ -93,7 +93,7 @@ public final class Call {
 
   /** Sends bytes that are framed already. They may be reused once the callback has run. */
   public void write(ByteBuf bytes, Runnable onSent) {
-    awaitLastWrite();
+    awaitSent();
     Buffer first = takeHeld();
     var written = new CompletableFuture<Void>();
     lastWrite = written;
@@ -151,7 +151,8 @@ public final class Call {
     return taken;
   }
 
-  private void awaitLastWrite() {
+  /** Returns once what was written has left, and so holds no more memory. */
+  public void awaitSent() {
     try {
       Uninterruptibles.getUninterruptibly(lastWrite, STALL_LIMIT);
     } catch (ExecutionException | TimeoutException e) {

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class Projector implements HealthCheck {
   private static final Logger LOG = Logger.getLogger(Projector.class);
-  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration POLL = Duration.ofMillis(500);
   private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
 
   private final KafkaSettings kafka;
@@ -66,7 +66,7 @@ final class Projector implements HealthCheck {
 
   private void run() {
     while (!stopping) {
-      try (var events = new EventReader(kafka);
+      try (var events = new EventReader(kafka, POLL);
           Connection connection = connections.getConnection()) {
         follow(events, new Projection(connection));
       } catch (SQLException | RuntimeException | OutOfMemoryError e) {

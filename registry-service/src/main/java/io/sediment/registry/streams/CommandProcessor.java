@@ -19,9 +19,7 @@ import io.sediment.schemas.log.Outcome;
 import io.sediment.schemas.log.RequestDecided;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongSupplier;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -53,9 +51,7 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
     var out = new ByteArraySerializer();
     var store =
         Stores.keyValueStoreBuilder(
-                Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
-            .withLoggingEnabled(
-                Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "" + Topic.MAX_MESSAGE_BYTES));
+            Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray());
     return new Topology()
         .addSource("commands", in, in, Topic.COMMANDS.name())
         .addProcessor(DECIDE, () -> new CommandProcessor(wire, log, pollEnd), "commands")

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 record KafkaEventLog(KafkaSettings kafka) implements EventLog {
   @Override
   public void readAfter(long sequence, Consumer<Event> visitor) {
-    try (var events = new EventReader(kafka)) {
+    try (var events = new EventReader(kafka, EventReader.BRIEFLY)) {
       long end = events.end();
       // Offsets run ahead of sequence numbers, so step back until the wanted event is in sight.
       long start = end;

@@ -5,16 +5,21 @@ import io.quarkus.runtime.StartupEvent;
 import io.sediment.platform.log.KafkaSettings;
 import io.sediment.platform.log.SchemaRegistry;
 import io.sediment.platform.log.Topic;
+import io.sediment.platform.log.TopicSetup;
 import io.sediment.platform.log.WireFormat;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -26,6 +31,9 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @Singleton
 final class Registry implements HealthCheck {
+  private static final String APPLICATION = "sediment.registry";
+
+  private final KafkaSettings kafka;
   private final KafkaStreams streams;
 
   Registry(
@@ -33,9 +41,10 @@ final class Registry implements HealthCheck {
       SchemaRegistry schemas,
       RegistryConfig config,
       @ConfigProperty(name = "kafka-streams.state.dir") String stateFolder) {
+    this.kafka = kafka;
     var settings = new Properties();
     settings.putAll(kafka.with(Map.of()));
-    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, "sediment.registry");
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, APPLICATION);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder);
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
@@ -63,7 +72,22 @@ final class Registry implements HealthCheck {
             settings);
   }
 
-  void start(@Observes StartupEvent start) {
+  void start(@Observes StartupEvent start) throws InterruptedException {
+    // Streams makes its changelog only in a rebalance, and a member that rejoins causes none.
+    var changelog =
+        new NewTopic(
+                APPLICATION + "-" + CommandProcessor.STORE + "-changelog",
+                Optional.of(Topic.COMMANDS.partitions()),
+                Optional.empty())
+            .configs(
+                Map.of(
+                    TopicConfig.CLEANUP_POLICY_CONFIG,
+                    TopicConfig.CLEANUP_POLICY_COMPACT,
+                    TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                    "" + Topic.MAX_MESSAGE_BYTES));
+    try (Admin admin = Admin.create(kafka.with(Map.of()))) {
+      TopicSetup.createMissing(admin, List.of(changelog));
+    }
     streams.start();
   }
 

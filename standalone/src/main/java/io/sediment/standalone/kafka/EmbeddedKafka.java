@@ -12,11 +12,16 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -45,12 +50,9 @@ public final class EmbeddedKafka implements Closeable {
       if (Files.notExists(folder.resolve("meta.properties"))) {
         format();
       } else if (!new CleanShutdownFileHandler(folder.toString()).exists()) {
-        // After a crash the broker leads from stale metadata, resigns and is elected again, and
-        // meanwhile can serve old committed offsets, so that commands would be applied twice. Let
-        // that pass on a port that no client knows.
-        stop(launch(Loopback.INTERNAL_HOST + ":" + Loopback.freeInternalPort()));
+        dismissCrashedBroker();
       }
-      server = launch(address);
+      server = launch("broker,controller", "PLAINTEXT://" + address + ",", freeAddress());
     } catch (Exception e) {
       throw new StartException(
           "The embedded Kafka broker did not start (%s). There is more in %s."
@@ -79,21 +81,47 @@ public final class EmbeddedKafka implements Closeable {
         .run();
   }
 
-  private KafkaRaftServer launch(String clientAddress) throws IOException {
+  /**
+   * After a crash the metadata still names this broker as every leader, so it would lead for a
+   * moment, resign and be elected again. In between it can serve old committed offsets, and can
+   * close a transaction without writing its markers, which blocks readers for good. So the
+   * controller first runs alone, and forgets the broker.
+   */
+  private void dismissCrashedBroker() throws Exception {
+    String address = freeAddress();
+    KafkaRaftServer controller = launch("controller", "", address);
+    try (Admin admin =
+        Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, address))) {
+      admin.unregisterBroker(NODE_ID).all().get();
+    } catch (ExecutionException e) {
+      // It crashed again before it could register anew.
+      if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
+        throw e;
+      }
+    } finally {
+      stop(controller);
+    }
+  }
+
+  private KafkaRaftServer launch(String roles, String clientListener, String controller)
+      throws IOException {
     var settings = new Properties();
     try (InputStream fixed =
         Objects.requireNonNull(EmbeddedKafka.class.getResourceAsStream("broker.properties"))) {
       settings.load(fixed);
     }
-    String controller = Loopback.INTERNAL_HOST + ":" + Loopback.freeInternalPort();
+    settings.setProperty("process.roles", roles);
     settings.setProperty("node.id", Integer.toString(NODE_ID));
     settings.setProperty("log.dirs", folder.toString());
-    settings.setProperty(
-        "listeners", "PLAINTEXT://" + clientAddress + ",CONTROLLER://" + controller);
+    settings.setProperty("listeners", clientListener + "CONTROLLER://" + controller);
     settings.setProperty("controller.quorum.voters", NODE_ID + "@" + controller);
     var launched = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     launched.startup();
     return launched;
+  }
+
+  private static String freeAddress() {
+    return Loopback.INTERNAL_HOST + ":" + Loopback.freeInternalPort();
   }
 
   private static void stop(KafkaRaftServer running) {

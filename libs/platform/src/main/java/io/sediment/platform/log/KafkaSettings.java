@@ -4,6 +4,7 @@ import io.smallrye.common.annotation.Identifier;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 
 /** The operator's {@code kafka.*} settings, which every client starts from. */
 @Singleton
@@ -16,6 +17,8 @@ public final class KafkaSettings {
 
   public Map<String, Object> with(Map<String, ?> own) {
     var settings = new HashMap<>(shared);
+    // Quarkus adds a group named after the app, and our own consumers belong to none.
+    settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
     settings.putAll(own);
     return settings;
   }

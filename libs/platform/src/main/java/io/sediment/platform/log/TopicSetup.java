@@ -22,7 +22,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics before any consumer starts, and refuses a log that would lose events. */
 @Singleton
-final class TopicSetup {
+public final class TopicSetup {
   private static final Duration RETENTION = Duration.ofDays(7);
 
   private final KafkaSettings kafka;
@@ -37,16 +37,20 @@ final class TopicSetup {
           Stream.concat(Topic.TYPED.stream(), Stream.of(Topic.DEAD_LETTERS))
               .map(TopicSetup::describe)
               .toList();
-      for (var created : admin.createTopics(topics).values().values()) {
-        try {
-          created.get();
-        } catch (ExecutionException e) {
-          if (!(e.getCause() instanceof TopicExistsException)) {
-            throw new IllegalStateException("Kafka would not create Sediment's topics.", e);
-          }
+      createMissing(admin, topics);
+      checkKeepsEverything(admin);
+    }
+  }
+
+  public static void createMissing(Admin admin, List<NewTopic> topics) throws InterruptedException {
+    for (var created : admin.createTopics(topics).values().values()) {
+      try {
+        created.get();
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof TopicExistsException)) {
+          throw new IllegalStateException("Kafka would not create Sediment's topics.", e);
         }
       }
-      checkKeepsEverything(admin);
     }
   }
 
