@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 import pytest
+from datafusion import col, lit
+from datafusion.functions import in_list
 from rerun.catalog import OnDuplicateSegmentLayer
 
 from e2e.support.reading import entities, series
@@ -76,6 +78,21 @@ def test_one_recording_is_read_under_each_of_its_segment_ids(dataset, folder):
 
     dataset.unregister(segments_to_drop=segments[:3], layers_to_drop=[]).wait()
     assert series(dataset) == {"uploaded": [1, 2, 3]}
+
+
+@pytest.mark.parametrize("split", [False, True])
+def test_a_static_chunk_that_long_recordings_share_is_read_in_each(dataset, folder, split):
+    model = columns("/robot", {}, model=[["arm"]])
+    for segment in "abc":
+        moves = [scalars("/speed", [frame], [frame]) for frame in range(200)]
+        dataset.register(urls(folder.recording(segment, model, *moves))).wait()
+
+    frame = dataset.reader(None)
+    if split:
+        # The client asks for each of these segments by itself, then pools the chunks by id.
+        frame = frame.filter(in_list(col("rerun_segment_id"), [lit(segment) for segment in "abc"]))
+
+    assert frame.to_arrow_table()["/robot:model"].to_pylist() == [["arm"]] * 3
 
 
 def test_a_column_is_hidden_only_while_it_is_empty_in_every_layer(dataset, folder):

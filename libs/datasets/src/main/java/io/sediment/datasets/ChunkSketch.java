@@ -1,31 +1,49 @@
 package io.sediment.datasets;
 
 import com.google.common.primitives.Longs;
+import io.sediment.rrd.Tuid;
 import io.sediment.schemas.pack.ChunkIndex;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * A few numbers that stand for a layer's chunk ids: their smallest hashes. Two layers with the same
- * chunks have the same sketch, and two that share many very likely share a number.
+ * A few numbers, or marks, that stand for a layer's chunk ids. Each static chunk has one, since
+ * recordings that are otherwise unrelated often share a model or a calibration. Of the temporal
+ * chunks only the smallest marks are kept: two layers that share many very likely share one of
+ * those.
  */
 public final class ChunkSketch {
-  private static final int SIZE = 6;
+  private static final int TEMPORAL_MARKS = 6;
+  private static final int STATIC_MARKS = 128;
 
   private ChunkSketch() {}
 
   public static List<Long> of(ChunkIndex index) {
-    ByteBuffer ids = index.getIds().asReadOnlyByteBuffer();
-    long[] hashes = new long[index.getSizesCount()];
-    for (int chunk = 0; chunk < hashes.length; chunk++) {
-      hashes[chunk] = mix(mix(ids.getLong()) + ids.getLong());
+    long[] marks = new long[index.getIsStaticCount()];
+    Arrays.setAll(marks, chunk -> mark(index, chunk));
+    Arrays.sort(marks);
+    int kept = 0;
+    int temporal = 0;
+    int statics = 0;
+    for (long mark : marks) {
+      if (isStatic(mark) ? statics++ < STATIC_MARKS : temporal++ < TEMPORAL_MARKS) {
+        marks[kept++] = mark;
+      }
     }
-    Arrays.sort(hashes);
-    return Longs.asList(Arrays.copyOf(hashes, Math.min(SIZE, hashes.length)));
+    return Longs.asList(Arrays.copyOf(marks, kept));
   }
 
-  /** Sketches are in the log, so this may never change. */
+  /** Marks are in the log, so this may never change. */
+  public static long mark(ChunkIndex index, int chunk) {
+    Tuid id = Tuid.of(index.getIds(), chunk);
+    long hash = mix(mix(id.nanos()) + id.counter());
+    return index.getIsStatic(chunk) ? hash | 1 : hash & ~1;
+  }
+
+  public static boolean isStatic(long mark) {
+    return (mark & 1) == 1;
+  }
+
   private static long mix(long value) {
     long spread = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
     spread = (spread ^ (spread >>> 29)) * 0xBF58476D1CE4E5B9L;

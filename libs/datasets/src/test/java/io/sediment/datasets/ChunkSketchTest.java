@@ -43,13 +43,22 @@ class ChunkSketchTest {
     assertThat(sketch(LongStream.range(1000, 2000))).doesNotContainAnyElementsOf(whole);
   }
 
+  @Test
+  void hasEveryStaticChunkHoweverManyOthersThereAre() {
+    assertThat(sketch(LongStream.range(-20, 1000)))
+        .containsAll(sketch(LongStream.range(-20, 0)))
+        .filteredOn(ChunkSketch::isStatic)
+        .hasSize(20);
+  }
+
+  /** A negative counter stands for a static chunk. */
   private static List<Long> sketch(LongStream counters) {
     ChunkIndex.Builder index = ChunkIndex.newBuilder();
     counters.forEach(
         counter -> {
           ByteString id =
               ByteString.copyFrom(new Tuid(1_700_000_000_000_000_000L, counter).toBytes());
-          index.setIds(index.getIds().concat(id)).addSizes(1);
+          index.setIds(index.getIds().concat(id)).addIsStatic(counter < 0);
         });
     return ChunkSketch.of(index.build());
   }

@@ -5,6 +5,7 @@ import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
+import io.sediment.datasets.ChunkSketch;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.storage.Storage;
 import io.sediment.query.arrow.Table;
@@ -13,6 +14,7 @@ import io.sediment.query.dataset.IndexedLayer;
 import io.sediment.query.dataset.LayerContents;
 import io.sediment.query.dataset.LayerSchemas;
 import io.sediment.query.dataset.Segment;
+import io.sediment.query.dataset.SharedChunks;
 import io.sediment.query.dataset.Slices;
 import io.sediment.query.dataset.StoredLayer;
 import io.sediment.rrd.Ipc;
@@ -35,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +81,8 @@ public final class ChunkFinder {
     Table<FoundChunk> table = FoundChunk.table(startColumn, withUrls);
     Predicate<Tuid> isRepeat = segments.size() > 1 ? repeatDetector(layers) : id -> false;
 
+    SharedChunks shared = dataset.sharedChunks();
+
     var rows = new ArrayList<FoundChunk>();
     for (List<StoredLayer> slice :
         Slices.of(
@@ -87,14 +92,22 @@ public final class ChunkFinder {
             layer -> layer.layer().getPacked().getChunks().getLength())) {
       for (IndexedLayer layer : contents.indexes(slice)) {
         if (rows.size() >= BATCH_ROWS) {
-          Lists.partition(rows, 2 * BATCH_ROWS).forEach(batch -> out.accept(table.reply(batch)));
-          rows.clear();
+          send(table, rows, out);
         }
-        Predicate<Tuid> renames = dataset.borrowsChunkIds(layer.stored()) ? id -> true : isRepeat;
+        IntPredicate renames =
+            chunk ->
+                shared.isBorrowed(layer.stored(), ChunkSketch.mark(layer.chunks(), chunk))
+                    || isRepeat.test(layer.chunkId(chunk));
         select(layer, query, renames, withUrls, rows);
       }
     }
+    send(table, rows, out);
+  }
+
+  private static void send(
+      Table<FoundChunk> table, List<FoundChunk> rows, Consumer<BatchReply> out) {
     Slices.of(rows, 2 * BATCH_ROWS, 0, row -> 0).forEach(batch -> out.accept(table.reply(batch)));
+    rows.clear();
   }
 
   /** The chunks of all the segment's layers as one store, which is how the Viewer opens it. */
@@ -125,7 +138,7 @@ public final class ChunkFinder {
   private void select(
       IndexedLayer layer,
       ChunkQuery query,
-      Predicate<Tuid> renames,
+      IntPredicate renames,
       boolean withUrls,
       List<FoundChunk> rows) {
     Set<String> entities = query.entities();
@@ -149,7 +162,7 @@ public final class ChunkFinder {
           row < times.getChunksCount() && times.getChunks(row) == chunk
               ? times.getStarts(row)
               : null;
-      var ref = new ChunkRef(layer, chunk, renames.test(layer.chunkId(chunk)));
+      var ref = new ChunkRef(layer, chunk, renames.test(chunk));
       rows.add(new FoundChunk(ref, start, ref.renamed() ? null : url));
     }
   }

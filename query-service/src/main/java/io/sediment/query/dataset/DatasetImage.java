@@ -2,14 +2,11 @@ package io.sediment.query.dataset;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.sediment.platform.model.EntryId;
 import io.sediment.schemas.log.SchemaId;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,7 +21,8 @@ public final class DatasetImage {
   private final long version;
   private final NavigableMap<String, Segment> segments;
   private final Multiset<SchemaId> schemaUses;
-  private final Supplier<Set<Long>> borrowers = Suppliers.memoize(this::findBorrowers);
+  private final Supplier<SharedChunks> shared =
+      Suppliers.memoize(() -> SharedChunks.among(segments()));
 
   private DatasetImage(
       EntryId entry,
@@ -87,28 +85,11 @@ public final class DatasetImage {
     return schemaUses.elementSet();
   }
 
-  /** Whether an earlier segment has chunks with the same ids, as far as the sketches tell. */
-  public boolean borrowsChunkIds(StoredLayer layer) {
-    return borrowers.get().contains(layer.id());
+  public SharedChunks sharedChunks() {
+    return shared.get();
   }
 
   int layerCount() {
     return schemaUses.size();
-  }
-
-  private Set<Long> findBorrowers() {
-    Map<Long, Segment> owners = Maps.newHashMapWithExpectedSize(4 * layerCount());
-    var found = new HashSet<Long>();
-    for (Segment segment : segments.values()) {
-      for (StoredLayer layer : segment.layers()) {
-        for (Long mark : layer.layer().getChunkSketch()) {
-          Segment owner = owners.putIfAbsent(mark, segment);
-          if (owner != null && !owner.id().equals(segment.id())) {
-            found.add(layer.id());
-          }
-        }
-      }
-    }
-    return found;
   }
 }

@@ -81,15 +81,31 @@ class DatasetImageTest {
 
   @Test
   void aLayerBorrowsChunkIdsOnlyWhileAnotherSegmentHasThem() {
-    StoredLayer owner = layer(1, "a", 0, 10L, 11L);
+    StoredLayer owner = layer(1, "a", 0, 10L, 20L);
     StoredLayer sibling = layer(2, "a", 0, 10L);
-    StoredLayer copy = layer(3, "b", 0, 11L, 12L);
-    List<StoredLayer> all = List.of(owner, sibling, copy, layer(4, "c", 0, 13L));
+    StoredLayer copy = layer(3, "b", 0, 20L, 30L);
+    List<StoredLayer> all = List.of(owner, sibling, copy, layer(4, "c", 0, 40L));
 
     DatasetImage image = EMPTY.advance(1, List.of(), all);
 
-    assertThat(all).filteredOn(image::borrowsChunkIds).containsExactly(copy);
-    assertThat(image.advance(2, List.of(owner), List.of()).borrowsChunkIds(copy)).isFalse();
+    assertThat(all)
+        .filteredOn(layer -> image.sharedChunks().isBorrowed(layer, 50))
+        .containsExactly(copy);
+    assertThat(image.advance(2, List.of(owner), List.of()).sharedChunks().isBorrowed(copy, 20))
+        .isFalse();
+  }
+
+  @Test
+  void aSharedStaticChunkIsBorrowedAlone() {
+    StoredLayer owner = layer(1, "a", 0, 7L, 10L);
+    StoredLayer other = layer(2, "b", 0, 7L, 9L, 20L);
+
+    SharedChunks shared = EMPTY.advance(1, List.of(), List.of(owner, other)).sharedChunks();
+
+    assertThat(List.of(7L, 9L, 20L))
+        .filteredOn(mark -> shared.isBorrowed(other, mark))
+        .containsExactly(7L);
+    assertThat(shared.isBorrowed(owner, 7)).isFalse();
   }
 
   private static StoredLayer layer(long id, String segment, int schema, Long... sketch) {
