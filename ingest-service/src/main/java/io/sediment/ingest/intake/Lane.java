@@ -1,6 +1,7 @@
 package io.sediment.ingest.intake;
 
 import io.sediment.platform.concurrent.Threads;
+import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordMetadata;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -51,9 +52,6 @@ final class Lane implements AutoCloseable {
 
   @SuppressWarnings("unchecked") // Both channels are configured with byte array deserializers.
   static ConsumerRecord<byte[], byte[]> recordOf(Message<?> message) {
-    return message
-        .getMetadata(io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordMetadata.class)
-        .orElseThrow()
-        .getRecord();
+    return message.getMetadata(IncomingKafkaRecordMetadata.class).orElseThrow().getRecord();
   }
 }

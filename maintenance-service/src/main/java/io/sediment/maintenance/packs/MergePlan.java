@@ -1,5 +1,7 @@
 package io.sediment.maintenance.packs;
 
+import com.google.common.math.LongMath;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -46,8 +48,6 @@ final class MergePlan {
 
   /** Counts the factors of sixteen between the pack and a large one. */
   private static int tier(SmallPack pack) {
-    return com.google.common.math.LongMath.log2(
-            LARGE_BYTES / Math.max(1, pack.sizeBytes()), java.math.RoundingMode.FLOOR)
-        / 4;
+    return LongMath.log2(LARGE_BYTES / Math.max(1, pack.sizeBytes()), RoundingMode.FLOOR) / 4;
   }
 }

@@ -12,6 +12,7 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -22,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Column<R>(Field field, Writer<R> writer) {
   public static final ArrowType INT64 = new ArrowType.Int(64, true);
   public static final ArrowType UINT64 = new ArrowType.Int(64, false);
-  public static final ArrowType TIMESTAMP =
-      new ArrowType.Timestamp(org.apache.arrow.vector.types.TimeUnit.NANOSECOND, null);
+  public static final ArrowType TIMESTAMP = new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
 
   @FunctionalInterface
   public interface Writer<R> {

@@ -2,6 +2,7 @@ package io.sediment.query.chunk;
 
 import com.google.common.primitives.Ints;
 import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.WireFormat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sediment.platform.concurrent.Threads;
@@ -181,7 +182,7 @@ public final class ChunkFetcher {
     var header = new byte[1 + CodedOutputStream.computeUInt64SizeNoTag(bodyBytes)];
     try {
       CodedOutputStream out = CodedOutputStream.newInstance(header);
-      out.writeTag(1, com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED);
+      out.writeTag(1, WireFormat.WIRETYPE_LENGTH_DELIMITED);
       out.writeUInt64NoTag(bodyBytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

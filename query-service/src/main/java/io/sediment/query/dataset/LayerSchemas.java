@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.avro.generic.GenericFixed;
 
 /** The schemas of layers, and the merged schema of any set of them. */
 @Singleton
@@ -92,8 +93,7 @@ public final class LayerSchemas {
         .collect(Collectors.toMap(ColumnDefined::getId, Columns::field));
   }
 
-  private <T> Stream<T> load(
-      String table, Class<T> type, Set<? extends org.apache.avro.generic.GenericFixed> ids) {
+  private <T> Stream<T> load(String table, Class<T> type, Set<? extends GenericFixed> ids) {
     Object keys = ids.stream().map(id -> id.bytes()).toArray(byte[][]::new);
     return database
         .list(

@@ -2,6 +2,7 @@ package io.sediment.query.http;
 
 import io.sediment.platform.error.CatalogException;
 import io.sediment.schemas.log.ErrorCode;
+import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
 
 /** The body of an HTTP error. */
@@ -23,7 +24,7 @@ public record Problem(int status, ErrorCode code, String detail) {
           .response()
           .setStatusCode(status)
           .putHeader("content-type", MEDIA_TYPE)
-          .end(io.vertx.core.json.Json.encodeToBuffer(this));
+          .end(Json.encodeToBuffer(this));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.sediment.query.rerun;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
@@ -84,7 +85,7 @@ final class UploadCalls implements RpcProvider {
               .setRegion(root.isRemote() ? storage.s3Region() : "local")
               .setBucket(root.bucket().orElse(root.path()))
               .setReadOnly(location.readOnly());
-      String prefix = com.google.common.base.CharMatcher.is('/').trimFrom(root.path());
+      String prefix = CharMatcher.is('/').trimFrom(root.path());
       if (root.isRemote() && !prefix.isEmpty()) {
         info.setPrefix(prefix);
       }

@@ -10,6 +10,7 @@ import io.sediment.query.http.Problem;
 import io.sediment.query.http.Workers;
 import io.sediment.schemas.log.ErrorCode;
 import io.sediment.storage.StorageException;
+import io.vertx.core.Vertx;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -75,7 +76,7 @@ public final class UploadRoutes {
   }
 
   private void run(RoutingContext context, Runnable work) {
-    var eventLoop = io.vertx.core.Vertx.currentContext();
+    var eventLoop = Vertx.currentContext();
     workers.run(work, error -> eventLoop.runOnContext(ready -> Problem.of(error).send(context)));
   }
 

@@ -14,6 +14,7 @@ import io.sediment.schemas.log.SegmentState;
 import io.sediment.schemas.log.Totals;
 import io.sediment.schemas.log.WatchStarted;
 import java.util.HexFormat;
+import org.apache.avro.generic.GenericFixed;
 
 /**
  * Where one value of the catalog's state is kept. These keys are stored, so they may not change.
@@ -66,7 +67,7 @@ record Key<T>(String text, Class<T> type) {
     return new Key<>("watch/" + watch, WatchStarted.class);
   }
 
-  static String hex(org.apache.avro.generic.GenericFixed id) {
+  static String hex(GenericFixed id) {
     return HexFormat.of().formatHex(id.bytes());
   }
 }

@@ -29,6 +29,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the events of whole requests into rows. */
 final class RowChanges {
-  private final Map<RowChange, List<@Nullable Object[]>> rows =
-      new java.util.EnumMap<>(RowChange.class);
+  private final Map<RowChange, List<@Nullable Object[]>> rows = new EnumMap<>(RowChange.class);
   private final Set<String> packs = new HashSet<>();
 
   /** Only the newest version of an entry is written, since each rewrite leaves a dead row. */

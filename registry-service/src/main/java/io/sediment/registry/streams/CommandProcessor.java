@@ -25,6 +25,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +62,7 @@ final class CommandProcessor extends ContextualProcessor<byte[], byte[], byte[],
   }
 
   @Override
-  public void init(
-      org.apache.kafka.streams.processor.api.ProcessorContext<byte[], byte[]> context) {
+  public void init(ProcessorContext<byte[], byte[]> context) {
     super.init(context);
     caughtUp = false;
   }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -124,7 +125,7 @@ class EmbeddedKafkaTest {
 
   private static void dropLastBatch(Path partition) throws Exception {
     try (var log = FileRecords.open(partition.resolve("0".repeat(20) + ".log").toFile())) {
-      log.truncateTo(Iterables.getLast(log.batches()).position());
+      log.truncateTo(Objects.requireNonNull(Iterables.getLast(log.batches())).position());
     }
   }
 

@@ -2,6 +2,7 @@ package io.sediment.platform.log;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import dev.failsafe.function.CheckedSupplier;
 import jakarta.enterprise.inject.Default;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.ProcessingException;
@@ -70,7 +71,7 @@ public final class SchemaRegistry implements HealthCheck {
         });
   }
 
-  private static <T> T patiently(dev.failsafe.function.CheckedSupplier<T> call) {
+  private static <T> T patiently(CheckedSupplier<T> call) {
     return Failsafe.with(
             RetryPolicy.<T>builder()
                 .handle(List.of(WebApplicationException.class, ProcessingException.class))
