@@ -85,6 +85,11 @@ public final class Entries {
         limit);
   }
 
+  public Optional<Entry> lastChanged() {
+    return database.first(
+        SELECT + "AND layers > 0 ORDER BY updated_at DESC LIMIT 1", Entries::read);
+  }
+
   public List<Entry> all() {
     return page("", Integer.MAX_VALUE, true);
   }

@@ -44,7 +44,7 @@ public final class Call {
   private final Context eventLoop = Vertx.currentContext();
   private final boolean web;
 
-  /** Small messages wait here, so that a short reply and its trailers take one system call. */
+  /** Small messages wait here, so that a short reply and its trailers change threads once. */
   private Buffer held = Buffer.buffer(0);
 
   private CompletableFuture<Void> lastWrite = CompletableFuture.completedFuture(null);

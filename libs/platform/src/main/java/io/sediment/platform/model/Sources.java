@@ -30,7 +30,7 @@ public final class Sources {
         .toList();
   }
 
-  /** Whether a listing should take this object for a recording or a blueprint. */
+  /** Whether a listing should take this object for a recording. */
   public static boolean isRecording(StoredObject object) {
     return Ascii.toLowerCase(object.url().name()).endsWith(".rrd");
   }

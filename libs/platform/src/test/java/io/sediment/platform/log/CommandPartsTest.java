@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.CommandPart;
+import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.log.Origin;
+import io.sediment.schemas.log.Refuse;
 import io.sediment.schemas.log.StopWatch;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -54,6 +56,18 @@ class CommandPartsTest {
 
     assertThat(part(CommandParts.split(WIRE, command).get(0)).getAttempt())
         .isNotEqualTo(part(CommandParts.split(WIRE, command).get(0)).getAttempt());
+  }
+
+  @Test
+  void oneTooLargeToDecideBecomesItsRefusal() {
+    Command command = commandOf(48 * MIB + 1);
+
+    List<byte[]> records = CommandParts.split(WIRE, command);
+
+    assertThat(records.size()).isOne();
+    assertThat(decode(records.get(0)).getOrigin()).isEqualTo(command.getOrigin());
+    assertThat(((Refuse) decode(records.get(0)).getAction()).getError().getCode())
+        .isEqualTo(ErrorCode.TOO_LARGE);
   }
 
   /** A command whose record has exactly that size. */
