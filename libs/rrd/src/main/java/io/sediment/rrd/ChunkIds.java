@@ -34,10 +34,7 @@ public final class ChunkIds {
             stream -> {
               ByteString ipc = withId(stream, id);
               return message.toBuilder()
-                  .setId(
-                      io.sediment.schemas.rerun.Tuid.newBuilder()
-                          .setNanos(id.nanos())
-                          .setCounter(id.counter()))
+                  .setId(id.toWire())
                   .setCompression(Compression.COMPRESSION_NONE)
                   .setUncompressedBytes(ipc.size())
                   .setPayload(ipc)

@@ -48,6 +48,10 @@ public record Tuid(long nanos, long counter) implements Comparable<Tuid> {
   }
 
   /** Both halves big-endian, as in Arrow. */
+  public io.sediment.schemas.rerun.Tuid toWire() {
+    return io.sediment.schemas.rerun.Tuid.newBuilder().setNanos(nanos).setCounter(counter).build();
+  }
+
   public byte[] toBytes() {
     return ByteBuffer.allocate(BYTES).putLong(nanos).putLong(counter).array();
   }

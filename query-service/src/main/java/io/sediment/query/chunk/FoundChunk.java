@@ -5,7 +5,6 @@ import io.sediment.query.arrow.Column;
 import io.sediment.query.arrow.Table;
 import io.sediment.rrd.RrdFile;
 import io.sediment.rrd.Sorbet;
-import io.sediment.rrd.Tuid;
 import io.sediment.schemas.pack.ChunkIndex;
 import io.sediment.schemas.rerun.DirectChunkKey;
 import io.sediment.schemas.rerun.FileSpan;
@@ -73,13 +72,10 @@ record FoundChunk(ChunkRef ref, @Nullable Long start, @Nullable String directUrl
     if (directUrl == null) {
       return own;
     }
-    Tuid id = ref.id();
+
     DirectChunkKey.Builder key =
         DirectChunkKey.newBuilder()
-            .setId(
-                io.sediment.schemas.rerun.Tuid.newBuilder()
-                    .setNanos(id.nanos())
-                    .setCounter(id.counter()))
+            .setId(ref.id().toWire())
             .setFormat(1)
             .setSpan(
                 FileSpan.newBuilder()

@@ -24,12 +24,7 @@ final class Wire {
   }
 
   static EntryKey key(EntryId id) {
-    return EntryKey.newBuilder()
-        .setId(
-            io.sediment.schemas.rerun.Tuid.newBuilder()
-                .setNanos(id.tuid().nanos())
-                .setCounter(id.tuid().counter()))
-        .build();
+    return EntryKey.newBuilder().setId(id.tuid().toWire()).build();
   }
 
   static EntryId id(EntryKey key) {
