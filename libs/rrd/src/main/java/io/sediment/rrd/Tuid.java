@@ -47,11 +47,11 @@ public record Tuid(long nanos, long counter) implements Comparable<Tuid> {
         bigEndian.getLong(bigEndian.position() + Long.BYTES));
   }
 
-  /** Both halves big-endian, as in Arrow. */
   public io.sediment.schemas.rerun.Tuid toWire() {
     return io.sediment.schemas.rerun.Tuid.newBuilder().setNanos(nanos).setCounter(counter).build();
   }
 
+  /** Both halves big-endian, as in Arrow. */
   public byte[] toBytes() {
     return ByteBuffer.allocate(BYTES).putLong(nanos).putLong(counter).array();
   }
