@@ -20,6 +20,11 @@
     <module>libs/rrd</module>
     <module>libs/storage</module>
     <module>libs/datasets</module>
+    <module>libs/rows</module>
+    <module>libs/formats</module>
+    <module>libs/tables</module>
+    <module>libs/dataframes</module>
+    <module>libs/sql</module>
     <module>libs/platform</module>
     <module>registry-service</module>
     <module>ingest-service</module>
@@ -58,6 +63,31 @@
       <dependency>
         <groupId>io.sediment</groupId>
         <artifactId>sediment-datasets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-rows</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-dataframes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -134,6 +164,33 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-storage</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.lance</groupId>
+        <artifactId>lance-core</artifactId>
+        <version>7.0.0</version>
+        <exclusions>
+          <!-- Arrow takes whichever allocator it finds first, and ours is the unsafe one. -->
+          <exclusion>
+            <groupId>org.apache.arrow</groupId>
+            <artifactId>arrow-memory-netty</artifactId>
+          </exclusion>
+          <!-- A client of catalog services, which would add a JSON provider to the gateway. -->
+          <exclusion>
+            <groupId>org.lance</groupId>
+            <artifactId>lance-namespace-apache-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.3.0</version>
       </dependency>
       <dependency>
         <groupId>io.minio</groupId>

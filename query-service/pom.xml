@@ -16,6 +16,22 @@
       <artifactId>sediment-platform</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.sediment</groupId>
+      <artifactId>sediment-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sediment</groupId>
+      <artifactId>sediment-tables</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sediment</groupId>
+      <artifactId>sediment-dataframes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sediment</groupId>
+      <artifactId>sediment-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest-jackson</artifactId>
     </dependency>

@@ -17,6 +17,10 @@
       <artifactId>sediment-datasets</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.sediment</groupId>
+      <artifactId>sediment-rows</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-kafka-client</artifactId>
     </dependency>

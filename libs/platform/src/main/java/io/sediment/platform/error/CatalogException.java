@@ -2,6 +2,7 @@ package io.sediment.platform.error;
 
 import com.google.common.base.Ascii;
 import com.google.errorprone.annotations.FormatMethod;
+import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.log.Failure;
 import io.sediment.storage.StorageException;
@@ -43,6 +44,9 @@ public final class CatalogException extends RuntimeException {
   public static CatalogException from(Throwable failure) {
     if (failure instanceof CatalogException known) {
       return known;
+    }
+    if (failure instanceof DataException data) {
+      return new CatalogException(data.code(), data.detail());
     }
     if (failure instanceof StorageException storage) {
       return new CatalogException(codeOf(storage.kind()), String.valueOf(storage.getMessage()));
