@@ -11,6 +11,7 @@ from e2e.support.rest import Rest
 from e2e.support.settings import QUICK
 from e2e.support.wire import Wire
 from harness.servers import Rerun, Sediment, without_analytics
+from sediment import connect
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -51,6 +52,13 @@ def catalog(sediment):
 @pytest.fixture(scope="session")
 def catalogs(catalog, rerun_server):
     return Pair(catalog, CatalogClient(rerun_server.url))
+
+
+@pytest.fixture(scope="session")
+def client(sediment):
+    """The catalog through Sediment's own client. `catalog` is the one of Rerun's SDK."""
+    with connect(sediment.http) as catalog:
+        yield catalog
 
 
 @pytest.fixture(scope="session")
