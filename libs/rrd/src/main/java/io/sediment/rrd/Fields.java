@@ -12,7 +12,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** Rewrites Arrow's immutable fields. */
-final class Fields {
+public final class Fields {
   private Fields() {}
 
   static Field withMetadata(Field field, Map<String, String> metadata) {
@@ -50,7 +50,7 @@ final class Fields {
   }
 
   /** A field for the same values, in layouts that Arrow's vectors can fill one cell at a time. */
-  static Field plain(Field field) {
+  public static Field plain(Field field) {
     List<Field> children = field.getChildren().stream().map(Fields::plain).toList();
     ArrowType type = field.getType();
     if (type instanceof ArrowType.RunEndEncoded) {
@@ -72,7 +72,7 @@ final class Fields {
   }
 
   /** The size of one value, or -1 if values of the type are not a fixed number of bytes. */
-  static int byteWidth(ArrowType type) {
+  public static int byteWidth(ArrowType type) {
     return switch (type.getTypeID()) {
       case Int -> ((ArrowType.Int) type).getBitWidth() / Byte.SIZE;
       case FloatingPoint ->

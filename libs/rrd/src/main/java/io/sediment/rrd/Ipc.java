@@ -44,8 +44,12 @@ public final class Ipc {
    * @throws RrdException if it is malformed
    */
   public static Schema readSchema(ByteBuffer stream) {
-    return withDictionaryIds(
-        SchemaMessage.startOf(stream.slice().order(LITTLE_ENDIAN)).decode(), () -> 0);
+    return withDictionaryIds(readSchemaWithIds(stream), () -> 0);
+  }
+
+  /** As {@link #readSchema}, but with the ids that the stream's dictionaries have. */
+  public static Schema readSchemaWithIds(ByteBuffer stream) {
+    return SchemaMessage.startOf(stream.slice().order(LITTLE_ENDIAN)).decode();
   }
 
   /**
