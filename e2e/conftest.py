@@ -9,6 +9,7 @@ from e2e.support.parity import Pair
 from e2e.support.recordings import Folder
 from e2e.support.rest import Rest
 from e2e.support.settings import QUICK
+from e2e.support.tables import labels
 from e2e.support.wire import Wire
 from harness.servers import Rerun, Sediment, without_analytics
 from sediment import connect
@@ -77,6 +78,18 @@ def wire(sediment):
 def name():
     """An entry name that no other test uses."""
     return f"t-{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def identifier(name):
+    """Such a name for a table, which Rerun's SDK wants to be an SQL identifier."""
+    return name.replace("-", "_")
+
+
+@pytest.fixture
+def table(client, identifier):
+    """A table of LABELS through our own client, at version 1 with the cats 1, 2 and 3."""
+    return client.create_table(identifier, labels(1, 2, 3))
 
 
 @pytest.fixture

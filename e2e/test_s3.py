@@ -1,8 +1,11 @@
 """Recordings and storage on a real S3 server."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
+import lance
+import pyarrow as pa
 import pytest
 from rerun.catalog import CatalogClient, NotFoundError
 from rerun.experimental import query_metrics
@@ -12,10 +15,12 @@ from e2e.support.reading import entities, series
 from e2e.support.recordings import sample
 from e2e.support.rest import Rest, ok
 from e2e.support.settings import QUICK
+from e2e.support.tables import LABELS, ids, kinds, labels
 from e2e.support.waiting import until
 from e2e.support.wire import Wire
 from harness.s3 import S3
 from harness.servers import Sediment
+from sediment import blob_field, connect
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +40,12 @@ def server(s3, tmp_path_factory):
 @pytest.fixture(scope="module")
 def catalog(server):
     return CatalogClient(server.url)
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    with connect(server.http) as catalog:
+        yield catalog
 
 
 @pytest.fixture(scope="module")
@@ -169,3 +180,33 @@ class TestWithAPublicEndpoint:
 
         assert url.startswith(f"{s3.endpoint}/")
         assert s3.secret_key not in url
+
+
+def test_a_tables_life(s3, catalog, table):
+    catalog.get_table(table.name).upsert(labels(3, 4, kind="dog"))
+    table.delete_rows("id = 1")
+    table.add_columns(pa.schema([blob_field("clip")]))
+    table.update_rows([{"id": 4, "clip": b"0123456789"}])
+    table.create_index("kind", "bitmap")
+    assert table.maintain().fragments_after == 1
+
+    assert table.storage_url.startswith(f"s3://{s3.bucket}/catalog/")
+    theirs = lance.dataset(table.storage_url, storage_options=s3.lance_options())
+    assert kinds(table.read()) == kinds(theirs.to_table()) == [(2, "cat"), (3, "dog"), (4, "dog")]
+    assert ids(table.get([4, 1])) == [4]
+    assert ids(table.read(version=1)) == [1, 2, 3]
+    clip = table.open_blob("clip", key=4)
+    assert (clip.seek(7), clip.read()) == (7, b"789")
+
+
+def test_racing_upserts_leave_one_row_for_each_key(client, name):
+    table = client.create_table(name, LABELS)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda n: table.upsert(labels(1, 2, n + 3)), range(8)))
+    assert ids(table.read()) == list(range(1, 11))
+
+
+def test_a_lance_table_is_adopted(s3, client, name):
+    url = f"s3://{s3.bucket}/{name}"
+    lance.write_dataset(pa.table(labels(1, 2)), url, storage_options=s3.lance_options())
+    assert ids(client.register_table(name, url).read()) == [1, 2]

@@ -60,6 +60,16 @@ class S3(ServerProcess):
             "SEDIMENT_S3_REGION": _REGION,
         }
 
+    def lance_options(self) -> dict[str, str]:
+        """Returns the storage options that point `pylance` at this server."""
+        return {
+            "aws_endpoint": self.endpoint,
+            "aws_access_key_id": self.access_key,
+            "aws_secret_access_key": self.secret_key,
+            "aws_region": _REGION,
+            "allow_http": "true",
+        }
+
     def put(self, key: str, path: Path) -> str:
         """Stores a file under the key, and returns its s3:// URL."""
         self.client.fput_object(bucket_name=self.bucket, object_name=key, file_path=str(path))

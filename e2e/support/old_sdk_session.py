@@ -78,6 +78,23 @@ def check_assets(dataset, folder):
     assert {"/mesh", "/speed"} <= {chunk.entity_path for chunk in chunks}
 
 
+def check_tables(catalog, name):
+    key = pa.field("id", pa.int64(), metadata={"rerun:is_table_index": "true"})
+    table = catalog.create_table(name, pa.schema([key, ("kind", pa.string())]))
+
+    def rows():
+        found = pa.table(catalog.get_table(name).reader()).to_pylist()
+        return sorted((row["id"], row["kind"]) for row in found)
+
+    table.append(id=[1, 2], kind=["cat", "cat"])
+    table.upsert(id=[2, 3], kind=["dog", "dog"])
+    expect(rows(), [(1, "cat"), (2, "dog"), (3, "dog")])
+    table.overwrite(id=[4], kind=["owl"])
+    expect(rows(), [(4, "owl")])
+    assert name in catalog.table_names()
+    table.delete()
+
+
 def main(url, prepared, folder):
     catalog = CatalogClient(url)
     name = f"{prepared}-own"
@@ -92,6 +109,8 @@ def main(url, prepared, folder):
     check_blueprints(catalog, dataset, folder)
     if hasattr(dataset, "assets_for_segment"):
         check_assets(dataset, folder)
+
+    check_tables(catalog, prepared.replace("-", "_"))
 
     dataset.set_name(f"{name}-new")
     expect(str(catalog.get_dataset(f"{name}-new").id), str(dataset.id))

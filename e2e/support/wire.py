@@ -109,6 +109,17 @@ class Wire:
             next(self.stream(rpc, dataset, **fields))
         return caught.value.code().name
 
+    def write_table(self, table, writes):
+        """Starts a stream of (mode, batch) pairs, and returns its future."""
+        call = self.channel.stream_unary(f"{SERVICE}/WriteTable")
+        requests = (
+            message("BatchReply")(batch=to_batch(pa.table(batch))).SerializeToString()
+            + bytes([0x10, mode])
+            for mode, batch in writes
+        )
+        metadata = [("x-rerun-entry-id", str(table.id))]
+        return call.future(requests, metadata=metadata, timeout=PATIENCE_SECONDS)
+
     def chunks(self, dataset):
         """Describes every chunk of a dataset that has the timeline `frame`."""
         everything = {"timeline": "frame", "segments": {"all": {}}, "fill": "FILL_NONE"}
