@@ -1,4 +1,4 @@
-"""Runs one workload on two servers, turn by turn, so that both meet the same noise."""
+"""Runs one workload on several sides, turn by turn, so that all meet the same noise."""
 
 import itertools
 import time
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from statistics import mean, median
+from typing import Protocol, TypeVar
 
 import pyarrow as pa
 from rerun.catalog import CatalogClient, DatasetEntry
@@ -39,9 +40,17 @@ class Side:
         return self._datasets[name]
 
 
+class Served(Protocol):
+    @property
+    def server(self) -> Server | None: ...
+
+
+_Side = TypeVar("_Side", bound=Served)
+
 Call = Callable[[], object]
 # Sets up a side's nth call, yields it to be timed, and tidies up after it.
-Trial = Callable[[Side, int], AbstractContextManager[Call]]
+TrialOn = Callable[[_Side, int], AbstractContextManager[Call]]
+Trial = TrialOn[Side]
 
 
 @dataclass
@@ -59,7 +68,9 @@ class Timings:
         return mean(self.server_cpu) * 1000
 
 
-def take_turns(trial: Trial, sides: Sequence[Side], repeats: int) -> tuple[list[Timings], bool]:
+def take_turns(
+    trial: TrialOn[_Side], sides: Sequence[_Side], repeats: int
+) -> tuple[list[Timings], bool]:
     """Returns each side's timings, and whether the sides gave the same answer."""
     numbers = {side: itertools.count() for side in sides}
     answers = []
@@ -84,7 +95,7 @@ def take_turns(trial: Trial, sides: Sequence[Side], repeats: int) -> tuple[list[
 
 
 def _take_turn(
-    trial: Trial, side: Side, numbers: Iterator[int], usage: Usage, timings: Timings
+    trial: TrialOn[_Side], side: _Side, numbers: Iterator[int], usage: Usage, timings: Timings
 ) -> None:
     deadline = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < deadline:

@@ -16,10 +16,10 @@ MEMORY_TARGET_MB = 1_500
 
 
 class Usage:
-    """Covers the processes that the server has when this is made."""
+    """Covers the processes that the server has when this is made. A library has none."""
 
-    def __init__(self, server: Server) -> None:
-        parents = [psutil.Process(server.pid)]
+    def __init__(self, server: Server | None) -> None:
+        parents = [psutil.Process(server.pid)] if server else []
         if isinstance(server, Sediment):
             parents += server.postmasters()
         self._processes = set(parents).union(*(each.children(recursive=True) for each in parents))

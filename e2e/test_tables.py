@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 import sediment as sd
+from e2e.support.manual import run_examples
 from e2e.support.tables import LABELS, ids, kinds, labels, stored_files, unchanged
 
 WRITES = {
@@ -428,3 +429,12 @@ class TestColumns:
         refusals = (sd.InvalidError, sd.AlreadyExistsError, sd.NotFoundError)
         with unchanged(table), pytest.raises(refusals, match=named):
             call(table)
+
+
+def test_the_manuals_examples(sediment, monkeypatch):
+    monkeypatch.setenv("SEDIMENT_URL", sediment.http)
+    made = {}
+    run_examples("tables.md", made)
+    assert made["labels"].info().rows == 4
+    for table in (made["labels"], made["clips"]):
+        table.delete()
