@@ -1,5 +1,9 @@
 package io.sediment.query.grpc;
 
+import io.sediment.query.http.Outflow;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Collection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.PercentEscaper;
@@ -35,30 +39,26 @@ public final class Call {
 
   private static final byte TRAILERS = (byte) 0x80;
   private static final int HOLD_BYTES = 64 << 10;
-  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
   private static final PercentEscaper ESCAPER =
       new PercentEscaper("!\"#$&'()*+,-./:;<=>?@[]^_`{|}~ ", false);
 
   private final HttpServerRequest request;
   private final HttpServerResponse response;
-  private final Context eventLoop = Vertx.currentContext();
+  private final Outflow outflow;
   private final boolean web;
 
   /** Small messages wait here, so that a short reply and its trailers change threads once. */
   private Buffer held = Buffer.buffer(0);
 
-  private CompletableFuture<Void> lastWrite = CompletableFuture.completedFuture(null);
-  private volatile boolean abandoned;
-
   /** Must be called on the request's event loop. */
   Call(RoutingContext context, boolean web) {
     this.request = context.request();
     this.response = context.response();
+    this.outflow = new Outflow(context);
     this.web = web;
     response
         .setChunked(true)
         .putHeader("content-type", web ? "application/grpc-web+proto" : "application/grpc");
-    context.addEndHandler(ended -> abandoned = true);
   }
 
   public Optional<String> header(String name) {
@@ -66,7 +66,12 @@ public final class Call {
   }
 
   public boolean isAbandoned() {
-    return abandoned;
+    return outflow.isAbandoned();
+  }
+
+  /** The action runs if the client leaves before the reply has ended. It must not block. */
+  public void onAbandoned(Runnable action) {
+    outflow.onAbandoned(action);
   }
 
   /** What precedes a message of that length. */
@@ -86,35 +91,37 @@ public final class Call {
     }
   }
 
+  /** Sends one message, in pieces whose memory may be freed as soon as this returns or throws. */
+  public void send(Collection<ByteBuffer> pieces) {
+    held.appendBytes(frame(pieces.stream().mapToLong(ByteBuffer::remaining).sum()));
+    List<Buffer> lent = new ArrayList<>();
+    for (ByteBuffer piece : pieces) {
+      Buffer bytes = Outflow.wrap(Unpooled.wrappedBuffer(piece));
+      if (bytes.length() < HOLD_BYTES) {
+        held.appendBuffer(bytes);
+      } else {
+        lent.add(takeHeld());
+        lent.add(bytes);
+      }
+    }
+    if (!lent.isEmpty()) {
+      lent.add(takeHeld());
+      outflow.lend(lent);
+    } else if (held.length() >= HOLD_BYTES) {
+      flush();
+    }
+  }
+
   /** Sends the headers and whatever is held, now. */
   public void flush() {
-    write(Unpooled.EMPTY_BUFFER, () -> {});
+    outflow.write(List.of(takeHeld()), () -> {});
   }
 
   /** Sends bytes that are framed already. They may be reused once the callback has run. */
   public void write(ByteBuf bytes, Runnable onSent) {
-    awaitSent();
     Buffer first = takeHeld();
-    var written = new CompletableFuture<Void>();
-    lastWrite = written;
-    eventLoop.runOnContext(
-        ready -> {
-          if (abandoned || response.closed()) {
-            written.cancel(false);
-            return;
-          }
-          if (first.length() > 0) {
-            response.write(first);
-          }
-          response
-              .write(wrap(bytes))
-              .onComplete(
-                  sent -> {
-                    onSent.run();
-                    written.complete(null);
-                  },
-                  lost -> written.cancel(false));
-        });
+    Buffer second = Outflow.wrap(bytes);
+    outflow.write(first.length() > 0 ? List.of(first, second) : List.of(second), onSent);
   }
 
   void finish(@Nullable CatalogException error) {
@@ -124,13 +131,10 @@ public final class Call {
     if (error != null) {
       trailers.put("grpc-message", escape(error.failure().getMessage()));
     }
-    eventLoop.runOnContext(ready -> end(last, trailers, error != null));
+    outflow.end(() -> end(last, trailers, error != null));
   }
 
   private void end(Buffer last, Map<String, String> trailers, boolean failed) {
-    if (response.closed() || response.ended()) {
-      return;
-    }
     if (failed && !response.headWritten()) {
       response.setChunked(false).headers().addAll(trailers);
       response.end();
@@ -153,12 +157,7 @@ public final class Call {
 
   /** Returns once what was written has left, and so holds no more memory. */
   public void awaitSent() {
-    try {
-      Uninterruptibles.getUninterruptibly(lastWrite, STALL_LIMIT);
-    } catch (ExecutionException | TimeoutException e) {
-      response.reset();
-      throw new CancellationException("The client has stopped reading.");
-    }
+    outflow.awaitSent();
   }
 
   /** Clients limit trailers to 8 kB, and escaping makes a letter up to nine bytes long. */
@@ -166,10 +165,5 @@ public final class Call {
     // Through UTF-8, which mends a surrogate pair that was cut in two.
     String escaped = ESCAPER.escape(new String(message.getBytes(UTF_8), UTF_8));
     return escaped.length() <= 6000 ? escaped : escape(message.substring(0, message.length() / 2));
-  }
-
-  @SuppressWarnings("deprecation") // Vert.x 4 has no other way to send bytes without copying them.
-  private static Buffer wrap(ByteBuf bytes) {
-    return Buffer.buffer(bytes);
   }
 }

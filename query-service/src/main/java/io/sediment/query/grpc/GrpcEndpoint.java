@@ -1,5 +1,6 @@
 package io.sediment.query.grpc;
 
+import io.sediment.query.http.RequestBody;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
@@ -31,10 +32,6 @@ final class GrpcEndpoint {
   private static final String SERVICE = "/rerun.cloud.v1alpha1.RerunCloudService/";
   private static final int MAX_REQUEST_BYTES = 64 << 20;
 
-  /** One system call sends no more than this, and the default of 64 kB makes for too many. */
-  private static final WriteBufferWaterMark WRITE_BUFFER =
-      new WriteBufferWaterMark(512 << 10, 1 << 20);
-
   private final Rpcs rpcs = new Rpcs();
   private final Workers workers;
 
@@ -57,14 +54,17 @@ final class GrpcEndpoint {
       context.next();
       return;
     }
-    if (request.connection() instanceof ConnectionBase connection) {
-      connection.channel().config().setWriteBufferWaterMark(WRITE_BUFFER);
-    }
     var call = new Call(context, type.startsWith("application/grpc-web"));
     String name =
         request.path().startsWith(SERVICE)
             ? request.path().substring(SERVICE.length())
             : request.path();
+    Optional<BiConsumer<Call, RequestBody>> streamHandler = rpcs.findClientStream(name);
+    if (streamHandler.isPresent()) {
+      var body = new RequestBody(context);
+      run(call, () -> streamHandler.get().accept(call, body));
+      return;
+    }
     Optional<BiConsumer<Call, ByteString>> handler = rpcs.find(name);
     if (handler.isEmpty()) {
       request.handler(unread -> {}).resume();
@@ -74,13 +74,7 @@ final class GrpcEndpoint {
 
     Buffer body = Buffer.buffer();
     request.endHandler(
-        end ->
-            workers.run(
-                () -> {
-                  handler.get().accept(call, onlyMessage(body.getBytes()));
-                  call.finish(null);
-                },
-                call::finish));
+        end -> run(call, () -> handler.get().accept(call, onlyMessage(body.getBytes()))));
     request.handler(
         bytes -> {
           if (body.appendBuffer(bytes).length() > MAX_REQUEST_BYTES) {
@@ -93,6 +87,15 @@ final class GrpcEndpoint {
           }
         });
     request.resume();
+  }
+
+  private void run(Call call, Runnable handler) {
+    workers.run(
+        () -> {
+          handler.run();
+          call.finish(null);
+        },
+        call::finish);
   }
 
   private static ByteString onlyMessage(byte[] body) {

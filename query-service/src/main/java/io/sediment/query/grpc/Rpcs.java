@@ -1,5 +1,7 @@
 package io.sediment.query.grpc;
 
+import io.sediment.query.http.RequestBody;
+import java.util.Iterator;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
@@ -14,6 +16,7 @@ import java.util.function.BiFunction;
 /** The calls that are served, by name. A handler may block. */
 public final class Rpcs {
   private final Map<String, BiConsumer<Call, ByteString>> handlers = new HashMap<>();
+  private final Map<String, BiConsumer<Call, RequestBody>> streamHandlers = new HashMap<>();
 
   public <R> void unary(String name, Parser<R> parser, BiFunction<Call, R, MessageLite> handler) {
     stream(name, parser, (call, request) -> call.send(handler.apply(call, request)));
@@ -29,6 +32,26 @@ public final class Rpcs {
             throw CatalogException.invalid("The %s request is malformed: %s", name, e.getMessage());
           }
         });
+  }
+
+  /**
+   * A call with any number of requests and one reply. The iterator throws, rather than ends, if the
+   * client breaks off. A request's byte fields lie off the heap, and must not be touched once the
+   * following request has been taken or the handler has returned.
+   */
+  public <R> void clientStream(
+      String name, Parser<R> parser, BiFunction<Call, Iterator<R>, MessageLite> handler) {
+    streamHandlers.put(
+        name,
+        (call, body) -> {
+          try (var requests = new Messages<>(body, parser)) {
+            call.send(handler.apply(call, requests));
+          }
+        });
+  }
+
+  Optional<BiConsumer<Call, RequestBody>> findClientStream(String name) {
+    return Optional.ofNullable(streamHandlers.get(name));
   }
 
   Optional<BiConsumer<Call, ByteString>> find(String name) {

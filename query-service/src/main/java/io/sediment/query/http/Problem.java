@@ -1,5 +1,8 @@
 package io.sediment.query.http;
 
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.schemas.log.ErrorCode;
 import io.vertx.core.json.Json;
@@ -12,6 +15,19 @@ public record Problem(int status, ErrorCode code, String detail) {
   public static Problem of(CatalogException error) {
     return new Problem(
         WireStatus.of(error.code()).http(), error.code(), error.failure().getMessage());
+  }
+
+  /** Explains why Jackson refused a request's body. */
+  public static CatalogException unreadableJson(IOException failure) {
+    if (failure instanceof UnrecognizedPropertyException unknown) {
+      return CatalogException.invalid(
+          "'%s' is not one of %s.", unknown.getPropertyName(), unknown.getKnownPropertyIds());
+    }
+    return CatalogException.invalid(
+        "The body is not the expected JSON: %s",
+        failure instanceof JsonProcessingException json
+            ? json.getOriginalMessage()
+            : failure.getMessage());
   }
 
   /** Answers, and discards the rest of the request, so that a client still sending hears why. */

@@ -1,5 +1,6 @@
 package io.sediment.query.rest;
 
+import io.sediment.query.http.Exchange;
 import com.google.common.primitives.Ints;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.RequestId;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks what every REST call may be given. */
 final class Inputs {
-  static final String REQUEST_ID = "Idempotency-Key";
+  static final String REQUEST_ID = Exchange.REQUEST_ID;
 
   private static final int DEFAULT_PAGE = 1000;
   private static final int MAX_PAGE = 10_000;

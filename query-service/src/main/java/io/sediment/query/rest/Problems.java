@@ -20,15 +20,8 @@ final class Problems {
 
   private static Problem describe(Exception failure) {
     Throwable cause = failure instanceof WebApplicationException ? failure.getCause() : failure;
-    if (cause instanceof UnrecognizedPropertyException unknown) {
-      return Problem.of(
-          CatalogException.invalid(
-              "'%s' is not one of %s.", unknown.getPropertyName(), unknown.getKnownPropertyIds()));
-    }
     if (cause instanceof JsonProcessingException json) {
-      return Problem.of(
-          CatalogException.invalid(
-              "The body is not the expected JSON: %s", json.getOriginalMessage()));
+      return Problem.of(Problem.unreadableJson(json));
     }
     if (failure instanceof WebApplicationException refusal) {
       int status = refusal.getResponse().getStatus();
