@@ -141,7 +141,8 @@ final class ArrayBuilder {
       default -> {
         if (shape.layout().hasOffsets()) {
           appendWithOffsets(from, start, count);
-        } else if (from.shape().layout() == shape.layout() && from.shape().width() == shape.width()) {
+        } else if (from.shape().layout() == shape.layout()
+            && from.shape().width() == shape.width()) {
           appendItems(from, start, start + count);
         } else {
           appendResized(from, start, count);

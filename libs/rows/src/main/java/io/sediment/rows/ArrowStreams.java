@@ -19,8 +19,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Reads and writes Arrow's IPC format. What it reads is untrusted and goes on to native code, so
- * every batch is checked in full, and comes in its {@link Conform#plain} form. Malformed bytes are a
- * {@link DataException}, at once or as the rows are read.
+ * every batch is checked in full, and comes in its {@link Conform#plain} form. Malformed bytes are
+ * a {@link DataException}, at once or as the rows are read.
  */
 public final class ArrowStreams {
   private ArrowStreams() {}
@@ -75,7 +75,11 @@ public final class ArrowStreams {
     try {
       IpcReader reader = new IpcReader(input, allocator);
       return new Pieces(
-          reader, Conform.plain(reader.schema()), (piece, firstRow, scope) -> TextCheck.checked(piece), Long.MAX_VALUE, allocator);
+          reader,
+          Conform.plain(reader.schema()),
+          (piece, firstRow, scope) -> TextCheck.checked(piece),
+          Long.MAX_VALUE,
+          allocator);
     } catch (RuntimeException e) {
       input.close();
       throw e;

@@ -124,10 +124,10 @@ final class Casts {
   /** Writers differ in what they call a map's key and value. */
   private static Cast entries(Shape from, Shape to, String path) {
     return struct(
-            to,
-            List.of(
-                member(from, 0, to.children().get(0), path + ".key"),
-                member(from, 1, to.children().get(1), path + ".value")));
+        to,
+        List.of(
+            member(from, 0, to.children().get(0), path + ".key"),
+            member(from, 1, to.children().get(1), path + ".value")));
   }
 
   /** A cast from a whole struct to one of its fields. */
@@ -189,7 +189,9 @@ final class Casts {
   private static Origins ofItems(Array lists, Origins origins) {
     return item -> {
       int list = Integers.first(0, lists.length(), i -> lists.offset(i + 1) > item);
-      return list == lists.length() || item < lists.offset(0) ? Origins.NO_ROW : origins.rowOf(list);
+      return list == lists.length() || item < lists.offset(0)
+          ? Origins.NO_ROW
+          : origins.rowOf(list);
     };
   }
 

@@ -81,7 +81,15 @@ record Shape(Field field, Layout layout, int width, List<Shape> children, boolea
     return switch (type.getTypeID()) {
       case Null, NONE -> Layout.NULL;
       case Bool -> Layout.BITS;
-      case Int, FloatingPoint, Decimal, Date, Time, Timestamp, Duration, Interval, FixedSizeBinary ->
+      case Int,
+          FloatingPoint,
+          Decimal,
+          Date,
+          Time,
+          Timestamp,
+          Duration,
+          Interval,
+          FixedSizeBinary ->
           Layout.FIXED_BYTES;
       case Utf8, LargeUtf8, Binary, LargeBinary -> Layout.BYTES;
       case Utf8View, BinaryView -> Layout.BYTE_VIEWS;

@@ -21,7 +21,8 @@ public final class Sizes {
     while (bound < count && bytes(batch, start, bound) <= maxBytes) {
       bound = (int) Math.min(count, 2L * bound);
     }
-    return Integers.first(Math.max(1, bound / 2), bound, n -> bytes(batch, start, n + 1) > maxBytes);
+    return Integers.first(
+        Math.max(1, bound / 2), bound, n -> bytes(batch, start, n + 1) > maxBytes);
   }
 
   private static long bytes(Array array, int start, int count) {

@@ -36,8 +36,8 @@ public final class Streams {
   }
 
   /**
-   * The batches of a trusted reader, in their {@link Conform#plain} form. The reader closes with the
-   * rows, or at once if it has no schema to give.
+   * The batches of a trusted reader, in their {@link Conform#plain} form. The reader closes with
+   * the rows, or at once if it has no schema to give.
    */
   public static Rows of(ArrowReader reader) {
     Runnable close = () -> unchecked(() -> closed(reader));

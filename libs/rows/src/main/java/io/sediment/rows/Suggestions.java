@@ -38,8 +38,7 @@ public final class Suggestions {
     return known.stream()
         .limit(MAX_LISTED)
         .map(Suggestions::quote)
-        .collect(
-            Collectors.joining(", ", " It has: ", more > 0 ? " and " + more + " more." : "."));
+        .collect(Collectors.joining(", ", " It has: ", more > 0 ? " and " + more + " more." : "."));
   }
 
   private static String quote(String name) {

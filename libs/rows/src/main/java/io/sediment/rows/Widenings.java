@@ -64,7 +64,8 @@ final class Widenings {
           wider && (((ArrowType.Int) to).getIsSigned() || !((ArrowType.Int) from).getIsSigned())
               ? scaled(1, width)
               : null;
-      case FloatingPoint -> wider ? (array, i, out) -> setFloat(out, width, i, real(array, i)) : null;
+      case FloatingPoint ->
+          wider ? (array, i, out) -> setFloat(out, width, i, real(array, i)) : null;
       case Decimal -> Decimals.widening((ArrowType.Decimal) from, (ArrowType.Decimal) to);
       case Date -> wider ? scaled(MILLISECONDS_IN_DAY, width) : null;
       case Time, Timestamp, Duration -> {

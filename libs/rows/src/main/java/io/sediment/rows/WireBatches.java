@@ -36,7 +36,8 @@ final class WireBatches {
       ByteBuffer target = stream.nioBuffer(0, (int) size);
       if (!compressed) {
         target.put(stored);
-      } else if (LZ4.decompress(stored, stored.position(), stored.remaining(), target, 0, (int) size)
+      } else if (LZ4.decompress(
+              stored, stored.position(), stored.remaining(), target, 0, (int) size)
           != size) {
         throw IpcReader.malformed("it is shorter than it states");
       }

@@ -1,33 +1,26 @@
 package io.sediment.query.grpc;
 
-import io.sediment.query.http.Outflow;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Collection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.PercentEscaper;
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sediment.platform.error.CatalogException;
+import io.sediment.query.http.Outflow;
 import io.sediment.query.http.WireStatus;
-import io.vertx.core.Context;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.ByteBuffer;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,18 +1,16 @@
 package io.sediment.query.grpc;
 
-import io.sediment.query.http.RequestBody;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import io.netty.channel.WriteBufferWaterMark;
 import io.quarkus.arc.All;
 import io.sediment.platform.error.CatalogException;
+import io.sediment.query.http.RequestBody;
 import io.sediment.query.http.Workers;
 import io.sediment.schemas.log.ErrorCode;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;

@@ -1,13 +1,13 @@
 package io.sediment.query.grpc;
 
-import io.sediment.query.http.RequestBody;
-import java.util.Iterator;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.sediment.platform.error.CatalogException;
+import io.sediment.query.http.RequestBody;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;

@@ -14,7 +14,6 @@ import io.sediment.formats.Format;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.RequestId;
 import io.sediment.rows.Rows;
-import io.sediment.rows.Streams;
 import io.sediment.rows.Suggestions;
 import io.sediment.rrd.Ipc;
 import io.sediment.schemas.log.ErrorCode;
@@ -37,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One HTTP request and its reply, for a worker thread. A reply ends only when the handler returns.
- * If the handler throws instead, the client gets a {@link Problem} or, if some of the reply has left
- * already, a cut connection.
+ * If the handler throws instead, the client gets a {@link Problem} or, if some of the reply has
+ * left already, a cut connection.
  */
 public final class Exchange {
   public static final String REQUEST_ID = "Idempotency-Key";
@@ -52,7 +51,8 @@ public final class Exchange {
   private final RequestBody body;
   private final Outflow outflow;
   private final MultiMap headers = HttpHeaders.headers();
-  private final Supplier<Map<String, List<String>>> parameters = Suppliers.memoize(this::parseQuery);
+  private final Supplier<Map<String, List<String>>> parameters =
+      Suppliers.memoize(this::parseQuery);
   private @Nullable ReplyBody reply;
 
   /** Must be called on the request's event loop. */

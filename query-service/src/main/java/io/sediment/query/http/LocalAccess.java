@@ -63,7 +63,9 @@ final class LocalAccess {
         context
             .response()
             .putHeader("access-control-allow-origin", origin)
-            .putHeader("access-control-expose-headers", "grpc-status, grpc-message, etag, content-range, sediment-version")
+            .putHeader(
+                "access-control-expose-headers",
+                "grpc-status, grpc-message, etag, content-range, sediment-version")
             .putHeader("vary", "origin");
     if (!context.request().method().equals(HttpMethod.OPTIONS)) {
       context.next();

@@ -1,6 +1,5 @@
 package io.sediment.query.http;
 
-import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -68,7 +67,9 @@ public final class Outflow {
     abandoned.thenRun(action);
   }
 
-  /** Sends one or more pieces after the last write has left. The callback runs if they leave too. */
+  /**
+   * Sends one or more pieces after the last write has left. The callback runs if they leave too.
+   */
   public void write(List<Buffer> pieces, Runnable onSent) {
     awaitSent();
     var written = new CompletableFuture<Void>();
@@ -132,7 +133,9 @@ public final class Outflow {
 
   /** A write fails when its HTTP/2 stream is reset, though its first frames may still be queued. */
   private void awaitDrained() {
-    if (!channel.writeAndFlush(Unpooled.EMPTY_BUFFER).awaitUninterruptibly(STALL_LIMIT.toMillis())) {
+    if (!channel
+        .writeAndFlush(Unpooled.EMPTY_BUFFER)
+        .awaitUninterruptibly(STALL_LIMIT.toMillis())) {
       channel.pipeline().firstContext().close().awaitUninterruptibly();
     }
   }

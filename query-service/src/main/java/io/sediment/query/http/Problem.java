@@ -1,12 +1,12 @@
 package io.sediment.query.http;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.schemas.log.ErrorCode;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
 
 /** The body of an HTTP error. */
 public record Problem(int status, ErrorCode code, String detail) {

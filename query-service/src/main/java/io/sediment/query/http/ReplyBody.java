@@ -13,8 +13,8 @@ import java.nio.channels.WritableByteChannel;
 import java.util.List;
 
 /**
- * The body of an HTTP reply. Nothing is sent until a good deal has been written, so a small reply is
- * one write, and an early failure can still be told properly.
+ * The body of an HTTP reply. Nothing is sent until a good deal has been written, so a small reply
+ * is one write, and an early failure can still be told properly.
  */
 final class ReplyBody extends OutputStream implements WritableByteChannel {
   private static final int PIECE_BYTES = 256 << 10;
@@ -30,7 +30,11 @@ final class ReplyBody extends OutputStream implements WritableByteChannel {
 
   /** The stated size is -1 if it is not known. */
   ReplyBody(
-      HttpServerResponse response, Outflow outflow, int status, MultiMap headers, long statedBytes) {
+      HttpServerResponse response,
+      Outflow outflow,
+      int status,
+      MultiMap headers,
+      long statedBytes) {
     this.response = response;
     this.outflow = outflow;
     this.status = status;

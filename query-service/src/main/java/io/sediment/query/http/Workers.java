@@ -12,7 +12,9 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** The threads of gRPC calls and {@link Routes}, which block for as long as their clients are slow. */
+/**
+ * The threads of gRPC calls and {@link Routes}, which block for as long as their clients are slow.
+ */
 @Singleton
 public final class Workers {
   /** Before Quarkus's own limit on a body's size, since these routes set their own. */

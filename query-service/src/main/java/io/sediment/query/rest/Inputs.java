@@ -1,9 +1,9 @@
 package io.sediment.query.rest;
 
-import io.sediment.query.http.Exchange;
 import com.google.common.primitives.Ints;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.RequestId;
+import io.sediment.query.http.Exchange;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,6 @@ package io.sediment.query.rest;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.query.http.Problem;
 import io.sediment.schemas.log.ErrorCode;
