@@ -41,7 +41,7 @@ record Shape(Field field, Layout layout, int width, List<Shape> children, boolea
   }
 
   static Field plain(Field field) {
-    return withoutViews(Fields.plain(field));
+    return holdable(Fields.plain(field));
   }
 
   static Field retyped(Field field, ArrowType type, List<Field> children) {
@@ -67,14 +67,19 @@ record Shape(Field field, Layout layout, int width, List<Shape> children, boolea
     return children.get(0);
   }
 
-  private static Field withoutViews(Field field) {
+  /** Replaces views, and the fixed-size lists of unions that Arrow has no vector for. */
+  private static Field holdable(Field field) {
     ArrowType type =
         switch (field.getType().getTypeID()) {
           case Utf8View -> ArrowType.Utf8.INSTANCE;
           case BinaryView -> ArrowType.Binary.INSTANCE;
+          case FixedSizeList ->
+              field.getChildren().get(0).getType() instanceof ArrowType.Union
+                  ? ArrowType.List.INSTANCE
+                  : field.getType();
           default -> field.getType();
         };
-    return retyped(field, type, Lists.transform(field.getChildren(), Shape::withoutViews));
+    return retyped(field, type, Lists.transform(field.getChildren(), Shape::holdable));
   }
 
   private static Layout layoutOf(ArrowType type) {
