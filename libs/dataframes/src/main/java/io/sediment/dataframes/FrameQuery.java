@@ -1,5 +1,6 @@
 package io.sediment.dataframes;
 
+import io.sediment.rows.DataException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,16 @@ public record FrameQuery(
     long indexTo,
     @Nullable IndexValues indexValues,
     boolean fillLatestAt) {
+  public FrameQuery {
+    boolean bounded = indexFrom != Long.MIN_VALUE || indexTo != Long.MAX_VALUE;
+    if (index == null && (bounded || indexValues != null)) {
+      throw DataException.invalid("A range or a list of index values needs an index. Name one.");
+    }
+    if (indexFrom > indexTo) {
+      throw DataException.invalid("The range ends before it starts. Swap its ends.");
+    }
+  }
+
   /** A query with a row wherever there is data. */
   public FrameQuery(
       @Nullable String index,

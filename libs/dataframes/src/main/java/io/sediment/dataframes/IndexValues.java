@@ -4,6 +4,7 @@ import io.sediment.rows.DataException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The values of the index at which a dataframe has rows, whether or not there is data. */
@@ -28,6 +29,18 @@ public final class IndexValues {
     Map<String, long[]> bySegment = new HashMap<>();
     values.forEach((segment, own) -> bySegment.put(segment, sorted(own)));
     return new IndexValues(null, bySegment);
+  }
+
+  /** The segments that the values name, or null if they are for all. */
+  @Nullable Set<String> segments() {
+    return shared == null ? bySegment.keySet() : null;
+  }
+
+  /** The ascending values of a segment whose data runs from {@code first} to {@code last}. */
+  long[] in(String segment, long first, long last) {
+    return shared == null
+        ? bySegment.getOrDefault(segment, NONE)
+        : Ascending.between(shared, first, last);
   }
 
   private static long[] sorted(Collection<Long> values) {

@@ -1,10 +1,11 @@
 package io.sediment.rrd;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import com.google.common.primitives.Ints;
 import io.sediment.schemas.pack.Cell;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.vector.types.UnionMode;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -65,9 +66,10 @@ public final class ArrayView {
       return value.array.bytes(value.row);
     }
     return switch (type().getTypeID()) {
-      case Utf8, Binary -> between(offset(0, row, 4), offset(0, row + 1, 4), buffers.get(1));
-      case LargeUtf8, LargeBinary ->
-          between(offset(0, row, 8), offset(0, row + 1, 8), buffers.get(1));
+      case Utf8, Binary, LargeUtf8, LargeBinary -> {
+        Span span = values(row, 1);
+        yield between(span.start, span.end, buffers.get(1));
+      }
       case Utf8View, BinaryView -> viewed(row * VIEW_BYTES);
       default -> {
         int width = Fields.byteWidth(type());
@@ -107,12 +109,33 @@ public final class ArrayView {
     return children;
   }
 
-  boolean hasMask() {
+  /** The child of that name, which is most likely at the given position. */
+  @Nullable ArrayView child(String name, int position) {
+    if (position < children.size() && children.get(position).name().equals(name)) {
+      return children.get(position);
+    }
+    return children.stream().filter(child -> child.name().equals(name)).findFirst().orElse(null);
+  }
+
+  ByteBuffer buffer(int position) {
+    return buffers.get(position);
+  }
+
+  boolean isIndirect() {
+    return dictionary != null || type() instanceof ArrowType.RunEndEncoded;
+  }
+
+  boolean hasOffsets() {
+    return Fields.offsetWidth(type()) > 0;
+  }
+
+  /** Whether any row may be masked. */
+  public boolean hasMask() {
     return validity != null;
   }
 
   /** Whether the row is null in this array itself, whatever it points to. */
-  boolean isMasked(int row) {
+  public boolean isMasked(int row) {
     Objects.checkIndex(row, length);
     return validity != null ? !bit(validity, row) : type() instanceof ArrowType.Null;
   }
@@ -123,6 +146,11 @@ public final class ArrayView {
 
   long getLong(int row) {
     return buffers.get(0).getLong(row * Long.BYTES);
+  }
+
+  /** For a number of 32 or 64 bits. */
+  long signed(int row) {
+    return offset(0, row, Fields.byteWidth(type()));
   }
 
   /** Where a dictionary or a run keeps the row's value, or null if this array does. */
@@ -158,15 +186,42 @@ public final class ArrayView {
   /** The elements of any kind of list. */
   Span elements(int row) {
     return switch (type().getTypeID()) {
-      case List, Map -> span(offset(0, row, 4), offset(0, row + 1, 4));
-      case LargeList -> span(offset(0, row, 8), offset(0, row + 1, 8));
       case ListView -> span(offset(0, row, 4), offset(0, row, 4) + offset(1, row, 4));
       case LargeListView -> span(offset(0, row, 8), offset(0, row, 8) + offset(1, row, 8));
-      default -> {
-        long size = ((ArrowType.FixedSizeList) type()).getListSize();
-        yield span(row * size, (row + 1) * size);
-      }
+      default -> values(row, 1);
     };
+  }
+
+  /** The bytes or elements of one or more rows, for the types that keep them back to back. */
+  Span values(int row, int count) {
+    if (type() instanceof ArrowType.FixedSizeList list) {
+      return span((long) row * list.getListSize(), ((long) row + count) * list.getListSize());
+    }
+    int width = Fields.offsetWidth(type());
+    return span(offset(0, row, width), offset(0, row + count, width));
+  }
+
+  /** Whether a list of booleans starts with true. */
+  public boolean startsWithTrue(int row) {
+    Span span = elements(row);
+    ArrayView items = children.get(0);
+    return span.start < span.end
+        && items.type() instanceof ArrowType.Bool
+        && !items.isMasked(span.start)
+        && items.getBoolean(span.start);
+  }
+
+  /** Each value as a list of one. */
+  ArrayView inLists(Field list) {
+    ByteBuffer offsets = ByteBuffer.allocate((length + 1) * Integer.BYTES).order(LITTLE_ENDIAN);
+    for (int row = 0; row <= length; row++) {
+      offsets.putInt(row * Integer.BYTES, row);
+    }
+    return new ArrayView(list, length, validity, List.of(offsets), List.of(this), null);
+  }
+
+  void requireRows(int start, int count) {
+    require(start >= 0 && count >= 0 && count <= length - start);
   }
 
   Slot slot(long row) {
@@ -175,7 +230,8 @@ public final class ArrayView {
   }
 
   private Span span(long start, long end) {
-    require(start >= 0 && start <= end && end <= children.get(0).length);
+    int available = children.isEmpty() ? buffers.get(1).limit() : children.get(0).length;
+    require(start >= 0 && start <= end && end <= available);
     return new Span((int) start, (int) end);
   }
 
@@ -219,7 +275,7 @@ public final class ArrayView {
     return (bits.get(index >>> 3) >> (index & 7) & 1) != 0;
   }
 
-  private void require(boolean inBounds) {
+  void require(boolean inBounds) {
     if (!inBounds) {
       throw RrdException.damaged("array '" + field.getName() + "' points outside its data");
     }

@@ -3,10 +3,38 @@ package io.sediment.rrd;
 import com.google.common.base.Strings;
 import io.sediment.schemas.pack.Cell;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** A decoded chunk. It refers to its payload, so it should not outlive the reading of that. */
-record Chunk(String idText, ChunkSchema schema, IpcBatch batch) {
+/** A decoded chunk. It keeps its whole payload on the heap. */
+public final class Chunk {
+  /** The lowest value of a timeline is reserved for rows that have no time. */
+  public static final long NO_TIME = Long.MIN_VALUE;
+
   private static final int ID_DIGITS = 32;
+
+  private final String idText;
+  private final ChunkSchema schema;
+  private final IpcBatch batch;
+
+  private Chunk(String idText, ChunkSchema schema, IpcBatch batch) {
+    this.idText = idText;
+    this.schema = schema;
+    this.batch = batch;
+  }
+
+  /**
+   * Decodes the body of a chunk's message, from a buffer that has an array.
+   *
+   * @param uncompressedBytes what its index states, by which the caller has made room for it
+   * @throws RrdException if it is malformed
+   */
+  public static Chunk read(ByteBuffer body, long uncompressedBytes) {
+    Payload payload = ChunkEnvelope.parse(body).payload();
+    if (payload.decodedBytes() > uncompressedBytes) {
+      throw RrdException.damaged("a chunk is larger than its manifest states");
+    }
+    return payload.read(Chunk::decode);
+  }
 
   static Chunk decode(ByteBuffer stream) {
     ChunkSchema.Identified identified = ChunkSchema.of(SchemaMessage.startOf(stream));
@@ -24,6 +52,41 @@ record Chunk(String idText, ChunkSchema schema, IpcBatch batch) {
     return chunk;
   }
 
+  public int rows() {
+    return batch.rows();
+  }
+
+  /** A copy of the rows' times, or null if the chunk lacks the timeline. */
+  public long @Nullable [] times(String timeline) {
+    for (ChunkSchema.Placed index : schema.indexes()) {
+      if (index.column().name().equals(timeline)) {
+        long[] times = new long[rows()];
+        array(index).buffer(0).asLongBuffer().get(times);
+        for (int row = 0; row < times.length; row++) {
+          if (times[row] == NO_TIME) {
+            times[row]++;
+          }
+        }
+        return times;
+      }
+    }
+    return null;
+  }
+
+  /** The component's lists, in which a masked row logged nothing. Null if the chunk lacks it. */
+  public @Nullable ArrayView component(String name) {
+    ChunkSchema.Placed component = schema.componentsByName().get(name);
+    if (component == null) {
+      return null;
+    }
+    ArrayView array = array(component);
+    return isList(component) ? array : array.inLists(component.column().field());
+  }
+
+  ChunkSchema schema() {
+    return schema;
+  }
+
   Tuid id() {
     try {
       // Early writers left out leading zeros.
@@ -37,7 +100,7 @@ record Chunk(String idText, ChunkSchema schema, IpcBatch batch) {
     return batch.column(column.position());
   }
 
-  Tuid rowId(int row) {
+  public Tuid rowId(int row) {
     ArrayView ids = batch.column(schema.rowIds());
     if (ids.children().isEmpty()) {
       return Tuid.of(ids.bytes(row));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,8 @@ record ChunkSchema(
     EntityPath entity,
     int rowIds,
     List<Placed> indexes,
-    List<Placed> components) {
+    List<Placed> components,
+    Map<String, Placed> componentsByName) {
   static final List<String> ID_KEYS = List.of("rerun:id", "rerun.id");
 
   private static final String OLD_ENTITY_PATH = "rerun.entity_path";
@@ -83,7 +85,9 @@ record ChunkSchema(
     if (rowIds.size() != 1 || !holdsTuids(schema.getFields().get(rowIds.get(0)))) {
       throw RrdException.damaged("a chunk of " + entity + " lacks its one column of row ids");
     }
-    return new ChunkSchema(schema.getFields(), entity, rowIds.get(0), indexes, components);
+    Map<String, Placed> byName = new HashMap<>();
+    components.forEach(placed -> byName.put(placed.column.component().getName(), placed));
+    return new ChunkSchema(schema.getFields(), entity, rowIds.get(0), indexes, components, byName);
   }
 
   /** Early writers stored the two halves as a struct. */

@@ -93,7 +93,7 @@ final class Column {
       throw RrdException.damaged("a component of " + entity + " has no name");
     }
     Map<String, String> metadata = Sorbet.metadata(entity, component);
-    if (component.getName().equals("Clear:is_recursive")) {
+    if (component.getName().equals(Sorbet.CLEAR)) {
       metadata.put(Sorbet.IS_TOMBSTONE, "true");
     }
     List<Field> item =

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The path of an entity. Two spellings of the same parts are equal. */
 public final class EntityPath implements Comparable<EntityPath> {
-  static final String PROPERTIES = "/__properties";
+  public static final String PROPERTIES = "/__properties";
 
   private static final Pattern CODE_POINT = Pattern.compile("u\\{(\\p{XDigit}{4,6})}");
   private static final Comparator<Iterable<String>> ORDER =
@@ -44,6 +44,11 @@ public final class EntityPath implements Comparable<EntityPath> {
   /** Whether this is {@code /__properties} or lies below it. */
   public boolean isProperty() {
     return canonical.equals(PROPERTIES) || canonical.startsWith(PROPERTIES + "/");
+  }
+
+  /** Null for the root. */
+  public @Nullable EntityPath parent() {
+    return parts.isEmpty() ? null : new EntityPath(parts.subList(0, parts.size() - 1));
   }
 
   private static List<String> split(String text) {

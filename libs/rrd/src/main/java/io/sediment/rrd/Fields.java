@@ -1,9 +1,11 @@
 package io.sediment.rrd;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.UnionMode;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -51,24 +53,55 @@ public final class Fields {
 
   /** A field for the same values, in layouts that Arrow's vectors can fill one cell at a time. */
   public static Field plain(Field field) {
-    List<Field> children = field.getChildren().stream().map(Fields::plain).toList();
-    ArrowType type = field.getType();
-    if (type instanceof ArrowType.RunEndEncoded) {
-      type = children.get(1).getType();
-      children = children.get(1).getChildren();
-    } else if (type instanceof ArrowType.ListView || type instanceof ArrowType.LargeListView) {
-      type = ArrowType.List.INSTANCE;
-    } else if (type instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 128) {
-      type = new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), 128);
-    } else if (type.equals(new ArrowType.FixedSizeBinary(0))) {
-      type = ArrowType.Binary.INSTANCE;
-    } else if (type instanceof ArrowType.Union) {
-      type = new ArrowType.Union(UnionMode.Dense, IntStream.range(0, children.size()).toArray());
+    return retyped(field, Fields::plainType);
+  }
+
+  /** A plain field that has no views of strings either. */
+  static Field flat(Field field) {
+    return retyped(field, Fields::flatType);
+  }
+
+  static ArrowType flatType(ArrowType type) {
+    return switch (type.getTypeID()) {
+      case Utf8View -> ArrowType.Utf8.INSTANCE;
+      case BinaryView -> ArrowType.Binary.INSTANCE;
+      default -> plainType(type);
+    };
+  }
+
+  private static ArrowType plainType(ArrowType type) {
+    if (type instanceof ArrowType.ListView || type instanceof ArrowType.LargeListView) {
+      return ArrowType.List.INSTANCE;
     }
+    if (type instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 128) {
+      return new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), 128);
+    }
+    if (type instanceof ArrowType.Union union) {
+      int[] ids = IntStream.range(0, union.getTypeIds().length).toArray();
+      return new ArrowType.Union(UnionMode.Dense, ids);
+    }
+    return type.equals(new ArrowType.FixedSizeBinary(0)) ? ArrowType.Binary.INSTANCE : type;
+  }
+
+  /** Also decodes dictionaries and runs. */
+  private static Field retyped(Field field, UnaryOperator<ArrowType> change) {
+    List<Field> children =
+        field.getChildren().stream().map(child -> retyped(child, change)).toList();
+    boolean runs = field.getType() instanceof ArrowType.RunEndEncoded;
+    ArrowType type = runs ? children.get(1).getType() : change.apply(field.getType());
     return new Field(
         field.getName(),
         new FieldType(field.isNullable(), type, null, field.getMetadata()),
-        children);
+        runs ? children.get(1).getChildren() : children);
+  }
+
+  /** The size of an offset, or 0 if the type does not keep its values back to back by offsets. */
+  static int offsetWidth(ArrowType type) {
+    return switch (type.getTypeID()) {
+      case Utf8, Binary, List, Map -> Integer.BYTES;
+      case LargeUtf8, LargeBinary, LargeList -> Long.BYTES;
+      default -> 0;
+    };
   }
 
   /** The size of one value, or -1 if values of the type are not a fixed number of bytes. */

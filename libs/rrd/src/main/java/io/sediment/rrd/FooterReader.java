@@ -15,15 +15,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import net.jpountz.xxhash.XXHash32;
-import net.jpountz.xxhash.XXHashFactory;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Reads a file from its footer, its property chunks and a glance at the types of the others. */
 final class FooterReader {
   private static final int TAIL_BYTES = 12 << 10;
-  private static final int CHECKSUM_SEED = 7850921;
-  private static final XXHash32 CHECKSUM = XXHashFactory.fastestInstance().hash32();
 
   /** Field by field, because each file lists the same fields in another order. */
   private static final LoadingCache<Field, Column> COLUMNS =
@@ -70,7 +66,7 @@ final class FooterReader {
   }
 
   private static List<Store> stores(ByteBuffer body, int checksum, long footerOffset) {
-    if (CHECKSUM.hash(body.array(), body.arrayOffset(), body.limit(), CHECKSUM_SEED) != checksum) {
+    if (Framing.checksum(body) != checksum) {
       throw RrdException.damaged("its footer does not match its checksum");
     }
     List<Store> stores = new ArrayList<>();

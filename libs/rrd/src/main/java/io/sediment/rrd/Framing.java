@@ -1,5 +1,6 @@
 package io.sediment.rrd;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.CodedInputStream;
@@ -7,6 +8,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
 import java.nio.ByteBuffer;
+import net.jpountz.xxhash.XXHash32;
+import net.jpountz.xxhash.XXHashFactory;
 
 /** The fixed-size frames around the messages of a stream. */
 final class Framing {
@@ -21,6 +24,8 @@ final class Framing {
 
   private static final int TRAILER_MAGIC_OFFSET = 20;
   private static final int FIRST_MINOR_VERSION = 23;
+  private static final int CHECKSUM_SEED = 7850921;
+  private static final XXHash32 CHECKSUM = XXHashFactory.fastestInstance().hash32();
   private static final byte PROTOBUF = 2;
   private static final byte[] LFS_POINTER = "version https://git-lfs".getBytes(US_ASCII);
   private static final byte[] MAGIC = "RRF2".getBytes(US_ASCII);
@@ -67,6 +72,17 @@ final class Framing {
 
   static boolean isTrailer(ByteBuffer bytes) {
     return bytes.limit() >= TRAILER_BYTES && has(bytes, TRAILER_MAGIC_OFFSET, TRAILER_MAGIC);
+  }
+
+  /** What follows a footer, which starts at the given offset. */
+  static byte[] trailer(long offset, ByteBuffer footer) {
+    ByteBuffer trailer = ByteBuffer.allocate(TRAILER_BYTES).order(LITTLE_ENDIAN);
+    trailer.putLong(offset).putLong(footer.limit()).putInt(checksum(footer));
+    return trailer.put(TRAILER_MAGIC).putInt(1).array();
+  }
+
+  static int checksum(ByteBuffer footer) {
+    return CHECKSUM.hash(footer.array(), footer.arrayOffset(), footer.limit(), CHECKSUM_SEED);
   }
 
   /** The message's byte fields share the body's array. */

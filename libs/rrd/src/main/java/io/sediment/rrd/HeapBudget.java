@@ -4,7 +4,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
 /** Bounds the heap that all threads together spend on large buffers. */
-final class HeapBudget {
+public final class HeapBudget {
   /** A sixth of the heap, and no more than an array holds. */
   static final long LIMIT_BYTES =
       Math.min(Runtime.getRuntime().maxMemory() / 6, Integer.MAX_VALUE - 1024);
@@ -20,13 +20,13 @@ final class HeapBudget {
   private final long limitBytes;
   private final Semaphore freeBytes;
 
-  HeapBudget(long limitBytes) {
+  public HeapBudget(long limitBytes) {
     this.limitBytes = limitBytes;
     this.freeBytes = new Semaphore((int) limitBytes, true);
   }
 
   /** Waits until the bytes are free, and holds them while the work runs. */
-  <T> T spend(long bytes, Supplier<T> work) {
+  public <T> T spend(long bytes, Supplier<T> work) {
     if (bytes <= UNCOUNTED_BYTES) {
       return work.get();
     }

@@ -2,9 +2,16 @@ package io.sediment.rrd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import io.sediment.schemas.pack.ChunkIndex;
 import io.sediment.schemas.pack.Component;
 import io.sediment.schemas.pack.Coverage;
+import io.sediment.schemas.rerun.ArrowSchema;
+import io.sediment.schemas.rerun.StoreId;
+import io.sediment.schemas.rerun.StoreManifest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 public final class Manifests {
   private final List<ChunkIndex> layers;
 
-  /** By layer and chunk: its row, or -1 if an earlier chunk has its id. */
+  /** Null for the footer of a file. */
+  private final @Nullable ChunkKeys keys;
+
+  /** By layer and chunk: its row, or -1 if it is left out. */
   private final int[][] rows;
 
   private final List<Source> sources = new ArrayList<>();
@@ -40,7 +50,8 @@ public final class Manifests {
       BaseFixedWidthVector ends,
       @Nullable BaseFixedWidthVector rowCounts) {}
 
-  private Manifests(List<ChunkIndex> layers) {
+  private Manifests(List<ChunkIndex> layers, @Nullable ChunkKeys keys) {
+    this.keys = keys;
     this.layers = layers;
     this.rows = new int[layers.size()][];
     Set<Tuid> ids = new HashSet<>();
@@ -48,8 +59,9 @@ public final class Manifests {
       rows[layer] = new int[layers.get(layer).getOffsetsCount()];
       for (int chunk = 0; chunk < rows[layer].length; chunk++) {
         Tuid id = Tuid.of(layers.get(layer).getIds(), chunk);
-        rows[layer][chunk] = ids.contains(id) ? -1 : sources.size();
-        if (ids.add(id)) {
+        boolean listed = layers.get(layer).getSizes(chunk) > 0 && ids.add(id);
+        rows[layer][chunk] = listed ? sources.size() : -1;
+        if (listed) {
           sources.add(new Source(layer, chunk, id));
         }
       }
@@ -63,7 +75,27 @@ public final class Manifests {
    * @param merged the schema that goes out with the manifest; it has the columns of all the layers
    */
   public static byte[] write(Schema merged, List<ChunkIndex> layers, ChunkKeys keys) {
-    Manifests manifest = new Manifests(layers);
+    return new Manifests(layers, keys).table(merged);
+  }
+
+  /** Puts a table of chunks together with its store and its schema, which is an IPC stream. */
+  public static StoreManifest message(StoreId store, ByteString schema, byte[] table) {
+    HashCode digest = Hashing.sha256().hashBytes(schema.asReadOnlyByteBuffer());
+    return StoreManifest.newBuilder()
+        .setStore(store)
+        .setSchema(ArrowSchema.newBuilder().setIpc(schema))
+        .setSchemaSha256(ByteString.copyFrom(digest.asBytes()))
+        .setChunks(Ipc.toBatch(table))
+        .build();
+  }
+
+  /** The manifest for a footer. It leaves out the chunks whose size is 0. */
+  static StoreManifest forFile(StoreId store, Schema merged, List<ChunkIndex> layers) {
+    ByteString schema = UnsafeByteOperations.unsafeWrap(Ipc.writeSchema(merged));
+    return message(store, schema, new Manifests(layers, null).table(merged));
+  }
+
+  private byte[] table(Schema merged) {
     try {
       List<Component> components =
           merged.getFields().stream()
@@ -71,13 +103,15 @@ public final class Manifests {
               .map(Sorbet::component)
               .distinct()
               .toList();
-      manifest.addFixedColumns();
-      manifest.addStaticFlags(components);
-      manifest.addRanges(merged, components);
-      manifest.addBytes(ManifestColumns.KEY, source -> keys.of(source.layer, source.chunk));
-      return Ipc.write(new Schema(manifest.fields), manifest.vectors, manifest.sources.size());
+      addFixedColumns();
+      addStaticFlags(components);
+      addRanges(merged, components);
+      if (keys != null) {
+        addBytes(ManifestColumns.KEY, source -> keys.of(source.layer, source.chunk));
+      }
+      return Ipc.write(new Schema(fields), vectors, sources.size());
     } finally {
-      manifest.vectors.forEach(FieldVector::close);
+      vectors.forEach(FieldVector::close);
     }
   }
 
@@ -136,14 +170,14 @@ public final class Manifests {
    * name that the schema does not imply. So coverages that agree in either share their columns.
    */
   private void addRanges(Schema merged, List<Component> components) {
-    Map<String, Ranges> byStem = new HashMap<>();
+    Map<List<String>, Ranges> shared = new HashMap<>();
     Map<String, ArrowType> timelines = new HashMap<>();
     for (Field field : merged.getFields()) {
       if (Sorbet.isIndex(field)) {
         timelines.put(field.getName(), field.getType());
-        byStem.computeIfAbsent(
-            ColumnNames.inManifest(field.getName(), null),
-            stem -> newRanges(stem, field.getName(), field.getType(), null));
+        shared.computeIfAbsent(
+            sharingKey(field.getName(), null),
+            key -> newRanges(field.getName(), field.getType(), null));
       }
     }
     Map<String, Component> byName = new HashMap<>();
@@ -155,17 +189,23 @@ public final class Manifests {
         if (type != null && (component != null) == coverage.hasComponent()) {
           String timeline = coverage.getTimeline();
           Ranges ranges =
-              byStem.computeIfAbsent(
-                  ColumnNames.inManifest(timeline, component),
-                  stem -> newRanges(stem, timeline, type, component));
+              shared.computeIfAbsent(
+                  sharingKey(timeline, component), key -> newRanges(timeline, type, component));
           fill(ranges, coverage, rows[layer]);
         }
       }
     }
   }
 
-  private Ranges newRanges(
-      String stem, String timeline, ArrowType type, @Nullable Component component) {
+  /** A file is read for what it holds, so there two columns rather have the same name. */
+  private List<String> sharingKey(String timeline, @Nullable Component component) {
+    return keys != null
+        ? List.of(ColumnNames.inManifest(timeline, component))
+        : List.of(timeline, component == null ? "" : component.getName());
+  }
+
+  private Ranges newRanges(String timeline, ArrowType type, @Nullable Component component) {
+    String stem = ColumnNames.inManifest(timeline, component);
     return new Ranges(
         addNulls(field(stem + ManifestColumns.START, type, timeline, component)),
         addNulls(field(stem + ManifestColumns.END, type, timeline, component)),

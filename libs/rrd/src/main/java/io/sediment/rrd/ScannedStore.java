@@ -36,7 +36,7 @@ final class ScannedStore {
             id,
             schema.entity(),
             schema.isStatic(),
-            chunk.batch().rows(),
+            chunk.rows(),
             offset,
             sizeBytes,
             uncompressedBytes);

@@ -21,6 +21,9 @@ public final class Sorbet {
   public static final String IS_EMPTY = "rerun:is_semantically_empty";
   public static final String IS_TOMBSTONE = "rerun:is_tombstone";
 
+  /** The component that clears an entity. */
+  public static final String CLEAR = "Clear:is_recursive";
+
   /** On a column of time ranges: the timeline that they are on. */
   public static final String INDEX = "rerun:index";
 
@@ -83,6 +86,11 @@ public final class Sorbet {
         ColumnNames.inSegmentTable(entity, component),
         new FieldType(true, plain.getType(), null, metadata(entity, component)),
         items);
+  }
+
+  /** A dataframe's column for one of a schema: plain as a property's, and with no string views. */
+  public static Field dataframeColumn(Field field) {
+    return Fields.flat(field);
   }
 
   /** A short form of the field's type for people, such as {@code list<float64>}. */

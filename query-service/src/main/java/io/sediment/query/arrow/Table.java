@@ -74,6 +74,21 @@ public record Table<R>(List<Column<R>> columns) {
     }
   }
 
+  /** For columns without dictionaries. The caller closes it. */
+  public VectorSchemaRoot root(List<R> rows) {
+    VectorSchemaRoot root = VectorSchemaRoot.create(schema(), Ipc.ALLOCATOR);
+    try {
+      for (int i = 0; i < columns.size(); i++) {
+        fill(root.getVector(i), columns.get(i), rows);
+      }
+      root.setRowCount(rows.size());
+      return root;
+    } catch (RuntimeException e) {
+      root.close();
+      throw e;
+    }
+  }
+
   private static <R> void fill(FieldVector vector, Column<R> column, List<R> rows) {
     vector.setInitialCapacity(rows.size());
     vector.allocateNew();

@@ -5,6 +5,7 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sediment.datasets.FileRange;
 import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.storage.Storage;
@@ -60,7 +61,11 @@ public final class ChunkFetcher {
     List<ChunkRef> plain = byRenamed.getOrDefault(false, List.of());
     if (!plain.isEmpty()) {
       boolean remote = plain.stream().anyMatch(chunk -> chunk.layer().url().isRemote());
-      var out = new SplicedReply(storage.store(), call, remote);
+      var out =
+          new SplicedReply(
+              storage.store(),
+              (slab, onSent) -> call.write(Unpooled.wrappedBuffer(slab), onSent),
+              remote);
       Slices.of(plain, Integer.MAX_VALUE, MESSAGE_BYTES, ChunkRef::sizeBytes)
           .forEach(chunks -> splice(chunks, out));
       out.flush();
@@ -157,7 +162,8 @@ public final class ChunkFetcher {
 
   private byte[] rename(ChunkRef chunk) {
     var body = ByteBuffer.allocate(Math.toIntExact(chunk.sizeBytes()));
-    FileRange.read(storage.store(), List.of(new FileRange(chunk.layer(), chunk.offset(), body)));
+    FileRanges.read(
+        storage.store(), List.of(new FileRange(chunk.layer().file(), chunk.offset(), body)));
     try {
       return ChunkIds.replace(body.clear(), chunk.id());
     } catch (RrdException e) {

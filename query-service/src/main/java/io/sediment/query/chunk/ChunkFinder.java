@@ -3,8 +3,6 @@ package io.sediment.query.chunk;
 import com.google.common.collect.Lists;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
-import com.google.common.hash.Hashing;
-import com.google.protobuf.ByteString;
 import io.sediment.datasets.ChunkSketch;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.storage.Storage;
@@ -17,7 +15,6 @@ import io.sediment.query.dataset.Segment;
 import io.sediment.query.dataset.SharedChunks;
 import io.sediment.query.dataset.Slices;
 import io.sediment.query.dataset.StoredLayer;
-import io.sediment.rrd.Ipc;
 import io.sediment.rrd.Manifests;
 import io.sediment.rrd.Tuid;
 import io.sediment.schemas.pack.ChunkIndex;
@@ -119,20 +116,13 @@ public final class ChunkFinder {
             schema.schema(),
             Lists.transform(layers, IndexedLayer::chunks),
             (layer, chunk) -> new ChunkRef(layers.get(layer), chunk, false).key().toBytes());
-    return StoreManifest.newBuilder()
-        .setStore(
-            StoreId.newBuilder()
-                .setKind(kind)
-                .setRecording(segment.id())
-                .setApplication(Text.newBuilder().setValue("none")))
-        .setSchema(schema.wire())
-        .setSchemaSha256(
-            ByteString.copyFrom(
-                Hashing.sha256()
-                    .hashBytes(schema.wire().getIpc().asReadOnlyByteBuffer())
-                    .asBytes()))
-        .setChunks(Ipc.toBatch(chunks))
-        .build();
+    StoreId store =
+        StoreId.newBuilder()
+            .setKind(kind)
+            .setRecording(segment.id())
+            .setApplication(Text.newBuilder().setValue("none"))
+            .build();
+    return Manifests.message(store, schema.wire().getIpc(), chunks);
   }
 
   private void select(

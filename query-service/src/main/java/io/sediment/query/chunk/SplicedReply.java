@@ -1,13 +1,13 @@
 package io.sediment.query.chunk;
 
-import io.netty.buffer.Unpooled;
-import io.sediment.query.grpc.Call;
+import io.sediment.datasets.FileRange;
 import io.sediment.storage.ObjectStore;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +28,15 @@ final class SplicedReply {
   private static final BlockingQueue<ByteBuffer> SPARE = new ArrayBlockingQueue<>(32);
 
   private final ObjectStore store;
-  private final Call call;
+  private final BiConsumer<ByteBuffer, Runnable> sender;
   private final boolean remote;
   private final List<FileRange> unread = new ArrayList<>();
   private @Nullable ByteBuffer slab;
 
-  SplicedReply(ObjectStore store, Call call, boolean remote) {
+  /** The sender takes a slab, and what to run once that has left. */
+  SplicedReply(ObjectStore store, BiConsumer<ByteBuffer, Runnable> sender, boolean remote) {
     this.store = store;
-    this.call = call;
+    this.sender = sender;
     this.remote = remote;
   }
 
@@ -50,7 +51,7 @@ final class SplicedReply {
   void copy(ChunkRef chunk) {
     for (long done = 0; done < chunk.sizeBytes(); ) {
       ByteBuffer space = reserve(chunk.sizeBytes() - done);
-      unread.add(new FileRange(chunk.layer(), chunk.offset() + done, space));
+      unread.add(new FileRange(chunk.layer().file(), chunk.offset() + done, space));
       done += space.capacity();
     }
   }
@@ -61,10 +62,10 @@ final class SplicedReply {
       return;
     }
     slab = null;
-    FileRange.read(store, unread);
+    FileRanges.read(store, unread);
     unread.clear();
-    call.write(
-        Unpooled.wrappedBuffer(full.flip()),
+    sender.accept(
+        full.flip(),
         () -> {
           if (!remote) {
             SPARE.offer(full.clear());

@@ -6,11 +6,13 @@ import com.google.common.collect.Multiset;
 import io.sediment.platform.model.EntryId;
 import io.sediment.schemas.log.SchemaId;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -66,6 +68,10 @@ public final class DatasetImage {
   /** In the order of their ids. */
   public Collection<Segment> segments() {
     return segments.values();
+  }
+
+  public SortedSet<String> segmentIds() {
+    return Collections.unmodifiableSortedSet(segments.navigableKeySet());
   }
 
   public Collection<Segment> segmentsFrom(String id) {

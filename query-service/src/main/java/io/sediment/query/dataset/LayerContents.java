@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import io.sediment.datasets.RegisteredFile;
 import io.sediment.platform.database.Database;
 import io.sediment.platform.storage.Storage;
+import io.sediment.schemas.log.FileReference;
 import io.sediment.schemas.log.PackEntry;
 import io.sediment.schemas.pack.ChunkIndex;
 import io.sediment.schemas.pack.Summary;
-import io.sediment.storage.ObjectUrl;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,8 +71,10 @@ public final class LayerContents {
     Map<Long, ChunkIndex> chunks = packs.read(layers, PackEntry::getChunks, ChunkIndex.parser());
     var indexed = new HashMap<Long, IndexedLayer>();
     for (StoredLayer layer : layers) {
-      ObjectUrl url = storage.url(layer.layer().getFile());
-      indexed.put(layer.id(), new IndexedLayer(layer, requireNonNull(chunks.get(layer.id())), url));
+      FileReference stored = layer.layer().getFile();
+      var file = new RegisteredFile(storage.url(stored), stored.getSizeBytes(), stored.getStamp());
+      indexed.put(
+          layer.id(), new IndexedLayer(layer, requireNonNull(chunks.get(layer.id())), file));
     }
     return indexed;
   }

@@ -25,6 +25,10 @@ public enum Listing {
   /** The dataset manifest. */
   LAYERS;
 
+  /** For {@link #LAYERS}, but not among the columns that Rerun's clients get. */
+  public static final Column<ListingRow> LAYER_VERSION =
+      Column.number("rerun_layer_version", Column.INT64, row -> row.first().version());
+
   private static final String SEGMENT_ID = "rerun_segment_id";
   private static final String UPDATED_AT = "rerun_last_updated_at";
   private static final String CHUNKS = "rerun_num_chunks";

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Writes a dataset's listings in batches, and keeps the batches of those asked for whole. */
@@ -57,23 +58,15 @@ public final class Listings {
       NameFilter layers,
       Consumer<BatchReply> out) {
     Table<ListingRow> table = table(dataset, listing).select(columns);
-    List<String> fixed = Lists.transform(listing.fixedColumns(storage), Column::name);
-    boolean summarized =
-        table.columns().stream().anyMatch(column -> !fixed.contains(column.name()));
     boolean whole = segments.getSerializedSize() + layers.getSerializedSize() == 0;
-
-    List<List<Segment>> slices =
-        Slices.of(
-            rows(dataset, listing, segments, layers),
-            MAX_BATCH_ROWS,
-            MAX_BATCH_SUMMARY_BYTES,
-            Listings::summaryBytes);
+    List<Supplier<List<ListingRow>>> slices =
+        slice(rows(candidates(dataset, segments), listing, matcher(layers)), listing, table);
     for (int number = 0; number < slices.size(); number++) {
       var key =
           new BatchKey(dataset.entry(), dataset.version(), listing, List.copyOf(columns), number);
       BatchReply batch = whole ? batches.getIfPresent(key) : null;
       if (batch == null) {
-        batch = table.reply(describe(slices.get(number), summarized));
+        batch = table.reply(slices.get(number).get());
         if (whole) {
           batches.put(key, batch);
         }
@@ -82,15 +75,33 @@ public final class Listings {
     }
   }
 
-  private static List<Segment> rows(
-      DatasetImage dataset, Listing listing, NameFilter segments, NameFilter layers) {
-    Collection<Segment> candidates =
+  /** The rows of these segments, in one or more batches that are each read when asked for. */
+  public List<Supplier<List<ListingRow>>> batches(
+      Collection<Segment> segments, Listing listing, Table<ListingRow> table) {
+    return slice(rows(segments.stream(), listing, layer -> true), listing, table);
+  }
+
+  private List<Supplier<List<ListingRow>>> slice(
+      List<Segment> rows, Listing listing, Table<ListingRow> table) {
+    List<String> fixed = Lists.transform(listing.fixedColumns(storage), Column::name);
+    boolean summarized =
+        table.columns().stream().anyMatch(column -> !fixed.contains(column.name()));
+    return Lists.transform(
+        Slices.of(rows, MAX_BATCH_ROWS, MAX_BATCH_SUMMARY_BYTES, Listings::summaryBytes),
+        slice -> () -> describe(slice, summarized));
+  }
+
+  private static Stream<Segment> candidates(DatasetImage dataset, NameFilter segments) {
+    Predicate<String> wanted = matcher(segments);
+    Collection<Segment> listed =
         segments.hasKeep()
             ? dataset.segments(segments.getKeep().getValuesList())
             : dataset.segments();
-    Predicate<String> wantsSegment = matcher(segments);
-    Predicate<String> wantsLayer = matcher(layers);
-    Stream<Segment> wanted = candidates.stream().filter(segment -> wantsSegment.test(segment.id()));
+    return listed.stream().filter(segment -> wanted.test(segment.id()));
+  }
+
+  private static List<Segment> rows(
+      Stream<Segment> wanted, Listing listing, Predicate<String> wantsLayer) {
     return switch (listing) {
       case SEGMENTS -> wanted.toList();
       case LAYERS ->

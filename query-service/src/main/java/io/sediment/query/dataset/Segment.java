@@ -6,6 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A segment and its layers, oldest first. */
 public record Segment(String id, List<StoredLayer> layers) {
+  /** The stored size of its layers' chunk indexes. */
+  public long indexBytes() {
+    return layers.stream()
+        .mapToLong(each -> each.layer().getPacked().getChunks().getLength())
+        .sum();
+  }
+
   Segment plus(Segment newer) {
     return new Segment(id, Stream.concat(layers.stream(), newer.layers.stream()).toList());
   }

@@ -2,19 +2,13 @@ package io.sediment.query.rerun;
 
 import com.google.protobuf.Empty;
 import io.sediment.platform.error.CatalogException;
-import io.sediment.platform.model.EntryId;
-import io.sediment.query.arrow.Batches;
-import io.sediment.query.catalog.Entries;
 import io.sediment.query.catalog.Entry;
 import io.sediment.query.catalog.Writes;
-import io.sediment.query.dataset.Segment;
+import io.sediment.query.dataset.Assets;
 import io.sediment.query.dataset.SegmentPropertyStore;
 import io.sediment.query.grpc.Call;
 import io.sediment.query.grpc.RpcProvider;
 import io.sediment.query.grpc.Rpcs;
-import io.sediment.rrd.ArrayView;
-import io.sediment.rrd.Ipc;
-import io.sediment.rrd.IpcBatch;
 import io.sediment.schemas.log.DeleteProperties;
 import io.sediment.schemas.log.PropertiesRemoval;
 import io.sediment.schemas.rerun.AssetsReply;
@@ -33,14 +27,13 @@ import java.util.List;
 @Singleton
 final class PropertyCalls implements RpcProvider {
   private final Subjects subjects;
-  private final Entries entries;
+  private final Assets assets;
   private final SegmentPropertyStore properties;
   private final Writes writes;
 
-  PropertyCalls(
-      Subjects subjects, Entries entries, SegmentPropertyStore properties, Writes writes) {
+  PropertyCalls(Subjects subjects, Assets assets, SegmentPropertyStore properties, Writes writes) {
     this.subjects = subjects;
-    this.entries = entries;
+    this.assets = assets;
     this.properties = properties;
     this.writes = writes;
   }
@@ -90,37 +83,17 @@ final class PropertyCalls implements RpcProvider {
   /** Newer clients work this out themselves, from the same properties. */
   private AssetsReply assets(Call call, SegmentRequest request) {
     Entry host = subjects.entry(call);
-    if (host.settings().getAssets() == null) {
-      throw CatalogException.invalid("'%s' holds no recordings, so it has no assets.", host.name());
-    }
-    Entry assets = entries.get(EntryId.parse(host.settings().getAssets()));
-    AssetsReply.Builder reply = AssetsReply.newBuilder().setDataset(Wire.key(assets.id()));
-    for (Segment asset : subjects.image(assets).segments()) {
-      boolean applies =
-          properties
-              .find(assets, asset.id())
-              .map(stored -> Batches.checked(() -> covers(Ipc.read(stored.getBatch()), request)))
-              .orElse(true);
-      if (applies) {
-        reply.addAssets(Wire.text(asset.id()));
-      }
-    }
+    Entry dataset =
+        assets
+            .datasetOf(host)
+            .orElseThrow(
+                () ->
+                    CatalogException.invalid(
+                        "'%s' holds no recordings, so it has no assets.", host.name()));
+    AssetsReply.Builder reply = AssetsReply.newBuilder().setDataset(Wire.key(dataset.id()));
+    assets
+        .applying(dataset, request.hasSegment() ? request.getSegment().getValue() : null)
+        .forEach(asset -> reply.addAssets(Wire.text(asset.id())));
     return reply.build();
-  }
-
-  private static boolean covers(IpcBatch coverage, SegmentRequest request) {
-    boolean listed =
-        request.hasSegment()
-            && texts(coverage, "property:asset:segments").contains(request.getSegment().getValue());
-    return listed == texts(coverage, "property:asset:mode").contains("OptIn");
-  }
-
-  private static List<String> texts(IpcBatch row, String name) {
-    ArrayView column = row.column(name);
-    return column == null
-        ? List.of()
-        : column.cell(0).getElements().getCellsList().stream()
-            .map(cell -> cell.getScalar().toStringUtf8())
-            .toList();
   }
 }

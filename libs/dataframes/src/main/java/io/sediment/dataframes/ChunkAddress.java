@@ -1,0 +1,46 @@
+package io.sediment.dataframes;
+
+import com.google.common.primitives.UnsignedLongs;
+import io.sediment.datasets.FileRange;
+import io.sediment.rows.DataException;
+import io.sediment.rrd.RrdException;
+import io.sediment.schemas.log.ErrorCode;
+import java.nio.ByteBuffer;
+
+/** One chunk of a layer. */
+record ChunkAddress(DatasetSource.Layer layer, int position) {
+  /** A footer may state anything. Beyond this, a size only needs to stay too large. */
+  private static final long HUGE = 1L << 36;
+
+  long storedBytes() {
+    return capped(layer.chunks().getSizes(position));
+  }
+
+  long decodedBytes() {
+    return capped(layer.chunks().getUncompressedSizes(position));
+  }
+
+  /** The heap that it takes to read the chunk and to order its rows. */
+  long heapBytes() {
+    return storedBytes() + decodedBytes() + 32 * capped(layer.chunks().getRowCounts(position));
+  }
+
+  FileRange newRange() {
+    return new FileRange(
+        layer.file(),
+        layer.chunks().getOffsets(position),
+        ByteBuffer.allocate((int) storedBytes()));
+  }
+
+  DataException blame(RrdException fault) {
+    return DataException.of(
+        ErrorCode.SOURCE_CHANGED,
+        "%s %s Register a good copy in its place, or unregister that layer.",
+        layer.file().url(),
+        fault.getMessage());
+  }
+
+  private static long capped(long unsigned) {
+    return UnsignedLongs.compare(unsigned, HUGE) < 0 ? unsigned : HUGE;
+  }
+}
