@@ -59,6 +59,7 @@ class TestCreating:
             (pa.table({"id": [[1]]}), "id", "id"),
             (pa.table([[1], [2]], ["twice", "twice"]), [], "twice"),
             (pa.table({"_rowid": [1]}), [], "_rowid"),
+            (pa.table({"a.b": [1]}), [], r"a\.b"),
             (pa.schema([]), [], "column"),
         ],
     )

@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import math
 import numbers
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
@@ -180,7 +181,8 @@ def _survive(values: list[Any], classes: set[type], kind: pa.DataType) -> bool:
         return classes <= {int} or all(value == int(value) for value in values)
     if pa.types.is_floating(kind) and kind.bit_width < 64:
         limit = _OVERFLOWS_AT[kind.bit_width]
-        return not any(limit <= abs(value) < _INFINITY for value in values)
+        # The norm bounds every value, and is much quicker to find.
+        return math.hypot(*values) < limit or not any(limit <= abs(v) < math.inf for v in values)
     if pa.types.is_temporal(kind):
         native = [value for value in values if isinstance(value, date | time | timedelta)]
         stored = pa.array(native, kind).to_pylist()
@@ -188,7 +190,6 @@ def _survive(values: list[Any], classes: set[type], kind: pa.DataType) -> bool:
     return True
 
 
-_INFINITY = float("inf")
 _OVERFLOWS_AT = {16: 65520.0, 32: 2.0**128 - 2.0**103}
 
 

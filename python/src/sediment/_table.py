@@ -265,7 +265,11 @@ def _keys_body(keys: Keys, key_schema: Callable[[], pa.Schema]) -> Body:
         raise InvalidError("This table has no key. Select its rows with `where`.")
     if isinstance(keys, pa.Array | pa.ChunkedArray) and len(schema) == 1:
         return rows_body({schema.names[0]: keys}, lambda: schema)
-    values = keys.tolist() if hasattr(keys, "tolist") else keys
+    # NumPy's tolist would turn nanosecond times into plain integers.
+    is_times = str(getattr(keys, "dtype", "")).startswith(("datetime", "timedelta"))
+    values = keys.tolist() if hasattr(keys, "tolist") and not is_times else list(keys)
+    if len(schema) == 1 and set(map(type, values)) <= {int, str}:
+        return rows_body({schema.names[0]: values}, lambda: schema)
     return rows_body([_key_row(key, schema.names) for key in values], lambda: schema)
 
 
