@@ -69,24 +69,20 @@ final class ParquetInput {
   }
 
   private static DataException unreadable(Exception failure, Path file) {
-    DataException refusal =
-        String.valueOf(failure.getMessage()).contains("Out of Memory")
-            ? DataException.of(
-                ErrorCode.TOO_LARGE,
-                "Reading this Parquet file takes more than %s. Write smaller row groups, or send"
-                    + " Arrow.",
-                MEMORY_LIMIT)
-            : DataException.invalid(
-                "The file could not be read as Parquet. Check its format, and that it is whole.");
-    return refusal.quoting("%s", cause(failure, file));
+    return DataException.invalid(
+            "The file could not be read as Parquet. Check its format, that it is whole, and that"
+                + " its row groups are well under %s.",
+            MEMORY_LIMIT)
+        .quoting("%s", cause(failure, file));
   }
 
   private Rows rows(Schema known) throws SQLException {
+    // First, as the driver keeps the cause of a failure only while it prepares a statement.
+    PreparedStatement scan = prepare("FROM read_parquet($file, hive_partitioning = false)");
     refuseWideDecimals();
     Schema declared = declaredSchema();
     int batchRows = batchRows();
-    ResultSet result = query("FROM read_parquet(?, hive_partitioning = false)");
-    Rows read = new Explained(Database.results(result, allocator, batchRows), file);
+    Rows read = new Explained(Database.results(scan.executeQuery(), allocator, batchRows), file);
     return ParquetTypes.towards(
         ParquetTypes.asDeclared(Streams.rebatch(read, BATCH_BYTES, allocator), declared, allocator),
         known,
@@ -95,7 +91,7 @@ final class ParquetInput {
 
   /** DuckDB would round them to floats. */
   private void refuseWideDecimals() throws SQLException {
-    try (ResultSet wide = query("SELECT name FROM parquet_schema(?) WHERE precision > 38")) {
+    try (ResultSet wide = query("SELECT name FROM parquet_schema($file) WHERE precision > 38")) {
       if (wide.next()) {
         throw DataException.of(
             ErrorCode.UNSUPPORTED,
@@ -110,7 +106,7 @@ final class ParquetInput {
   private Schema declaredSchema() throws SQLException {
     Schema none = new Schema(List.of());
     try (ResultSet value =
-        query("SELECT value FROM parquet_kv_metadata(?) WHERE key = '" + SCHEMA_KEY + "'")) {
+        query("SELECT value FROM parquet_kv_metadata($file) WHERE key = '" + SCHEMA_KEY + "'")) {
       if (!value.next()) {
         return none;
       }
@@ -128,19 +124,24 @@ final class ParquetInput {
     try (ResultSet largest =
         query(
             """
-            SELECT max(bytes) FROM (
+            SELECT coalesce(max(bytes), 0) FROM (
               SELECT sum(total_uncompressed_size) / greatest(max(row_group_num_rows), 1) AS bytes
-              FROM parquet_metadata(?) GROUP BY row_group_id)
+              FROM parquet_metadata($file) GROUP BY row_group_id)
             """)) {
       largest.next();
       return (int) Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / largest.getDouble(1)));
     }
   }
 
-  private ResultSet query(String sql) throws SQLException {
-    PreparedStatement statement = database.connection().prepareStatement(sql);
-    statement.setString(1, file.toString());
-    return statement.executeQuery();
+  private ResultSet query(String template) throws SQLException {
+    return prepare(template).executeQuery();
+  }
+
+  /** Prepares a statement about the file, which closes with the database. */
+  private PreparedStatement prepare(String template) throws SQLException {
+    return database
+        .connection()
+        .prepareStatement(template.replace("$file", Database.literal(file.toString())));
   }
 
   /** Turns a failure in mid-file into a refusal. */

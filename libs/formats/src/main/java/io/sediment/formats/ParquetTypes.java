@@ -49,7 +49,7 @@ final class ParquetTypes {
     List<Field> children = read.getChildren();
     if (children.isEmpty()) {
       return standsIn(read.getType(), wanted)
-          ? new Field(read.getName(), FieldType.nullable(wanted.getType()), wanted.getChildren())
+          ? new Field(read.getName(), new FieldType(read.isNullable(), wanted.getType(), null), wanted.getChildren())
           : read;
     }
     boolean lists = !(read.getType() instanceof ArrowType.Struct) && wanted.getChildren().size() == 1;
