@@ -22,6 +22,7 @@ enum Convention {
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
+  private static final CharMatcher NOT_DIGITS = DIGITS.negate();
   private static final CharMatcher GROUPING = CharMatcher.anyOf(",.\u00a0\u202f");
 
   private final Pattern number;
@@ -41,6 +42,10 @@ enum Convention {
             Pattern.compile("(?<d>\\d\\d?)[ -](?<m>[A-Za-z]{3})[ -](?<y>\\d{4})" + time));
   }
 
+  Convention other() {
+    return this == AMERICAN ? EUROPEAN : AMERICAN;
+  }
+
   /** The cell as programs write it, or else as it is. */
   String normalize(String cell) {
     String plain = read(cell);
@@ -49,7 +54,7 @@ enum Convention {
 
   /** The cell as programs write it. Null unless it is a number or a date of this convention. */
   @Nullable String read(String cell) {
-    if (DIGITS.matchesAllOf(cell)) {
+    if (isPlain(cell)) {
       return cell;
     } else if (cell.length() > MAX_LENGTH || Character.isLetter(cell.charAt(0))) {
       return null;
@@ -66,6 +71,18 @@ enum Convention {
       }
     }
     return null;
+  }
+
+  /** A quick test for most of the numbers and dates that need no change. */
+  private boolean isPlain(String cell) {
+    int mark = NOT_DIGITS.indexIn(cell, cell.charAt(0) == '-' ? 1 : 0);
+    if (mark < 0) {
+      return true;
+    }
+    int next = NOT_DIGITS.indexIn(cell, mark + 1);
+    return cell.charAt(mark) == '.'
+        ? this == AMERICAN && next < 0
+        : cell.charAt(mark) == '-' && mark == "yyyy".length() && next == "yyyy-mm".length() && cell.length() >= "yyyy-mm-dd".length();
   }
 
   private static @Nullable String iso(Matcher date) {

@@ -62,8 +62,10 @@ final class CsvColumn {
     this.known = known;
     this.separator = separator;
     if (known == null || familyOf(known.getType()) != Family.OTHER) {
-      possible.put(AMERICAN, new Guess());
-      possible.put(EUROPEAN, new Guess());
+      // Until a cell is in doubt, both see the same values.
+      Guess shared = new Guess();
+      possible.put(AMERICAN, shared);
+      possible.put(EUROPEAN, shared);
     }
   }
 
@@ -81,18 +83,10 @@ final class CsvColumn {
       return;
     }
     String value = cell.strip();
-    String american = AMERICAN.read(value);
-    String european = EUROPEAN.read(value);
-    if (american != null && european != null) {
-      if (doubt == null && !american.equals(european)) {
-        doubt = new Doubt(line, value);
-      }
-    } else if (american != null || european != null) {
-      possible.remove(american == null ? AMERICAN : EUROPEAN);
-    }
-    if (known == null) {
-      guess(AMERICAN, Objects.requireNonNullElse(american, value));
-      guess(EUROPEAN, Objects.requireNonNullElse(european, value));
+    if (possible.size() == 2) {
+      compare(line, value);
+    } else {
+      follow(Iterables.getOnlyElement(possible.keySet()), value);
     }
   }
 
@@ -117,9 +111,34 @@ final class CsvColumn {
     return new Reading(position, field(convention), convention);
   }
 
+  /** Takes in a value while both conventions are possible. */
+  private void compare(long line, String value) {
+    String american = AMERICAN.read(value);
+    String european = EUROPEAN.read(value);
+    if ((american == null) != (european == null)) {
+      possible.remove(american == null ? AMERICAN : EUROPEAN);
+    } else if (doubt == null && !Objects.equals(american, european)) {
+      doubt = new Doubt(line, value);
+      possible.computeIfPresent(EUROPEAN, (convention, shared) -> shared.copy());
+    }
+    guess(AMERICAN, Objects.requireNonNullElse(american, value));
+    if (doubt != null || possible.size() == 1) {
+      guess(EUROPEAN, Objects.requireNonNullElse(european, value));
+    }
+  }
+
+  /** Takes in a value once just one convention is possible. */
+  private void follow(Convention convention, String value) {
+    String plain = convention.read(value);
+    if (plain == null && convention.other().read(value) != null) {
+      possible.clear();
+    }
+    guess(convention, Objects.requireNonNullElse(plain, value));
+  }
+
   private void guess(Convention convention, String value) {
     Guess guess = possible.get(convention);
-    if (guess != null) {
+    if (known == null && guess != null) {
       guess.add(value);
     }
   }

@@ -16,9 +16,14 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 final class Guess {
   private static final long MAX_EXACT_IN_FLOAT = 1L << 53;
 
-  /** A leading zero, a plus sign or a long run of digits marks a code, not a quantity. */
+  /**
+   * A leading zero, a plus sign or a long run of digits marks a code, not a quantity. So does an
+   * exponent past a float's range, as in the hash 52e1871.
+   */
   private static final Pattern FRACTION =
-      Pattern.compile("-?((0|[1-9]\\d{0,15})(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d+)?");
+      Pattern.compile(
+          "-?+(?:(?:0|[1-9]\\d{0,15}+)(?:\\.\\d*+)?+|\\.\\d++)"
+              + "(?:[eE][-+]?+(?:[012]?\\d?\\d|30[0-8]))?+");
 
   private enum Kind {
     BOOLEAN,
@@ -47,6 +52,13 @@ final class Guess {
     if (!seen.contains(Kind.TEXT)) {
       seen.add(Numbers.named(text) == null ? momentOrText(text) : Kind.NAN_OR_INFINITY);
     }
+  }
+
+  Guess copy() {
+    Guess copy = new Guess();
+    copy.seen.addAll(seen);
+    copy.unit = unit;
+    return copy;
   }
 
   boolean isEmpty() {
@@ -86,8 +98,7 @@ final class Guess {
       boolean small = integer >= -MAX_EXACT_IN_FLOAT && integer <= MAX_EXACT_IN_FLOAT;
       return small ? Kind.INTEGER : Kind.LONG_INTEGER;
     } else if (FRACTION.matcher(text).matches()) {
-      // Hashes such as 52e1871 look like numbers.
-      return Numbers.fitsFloat64(text) ? Kind.FRACTION : Kind.TEXT;
+      return Kind.FRACTION;
     } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
       return Kind.BOOLEAN;
     }

@@ -48,7 +48,7 @@ final class ParquetTypes {
   private static Field restored(Field read, Field wanted) {
     List<Field> children = read.getChildren();
     if (children.isEmpty()) {
-      return standsIn(read.getType(), wanted)
+      return !read.getType().equals(wanted.getType()) && standsIn(read.getType(), wanted)
           ? new Field(read.getName(), new FieldType(read.isNullable(), wanted.getType(), null), wanted.getChildren())
           : read;
     }

@@ -57,11 +57,6 @@ public final class Numbers {
     return value;
   }
 
-  /** Whether a well-formed number is within the range of a float64. */
-  public static boolean fitsFloat64(String text) {
-    return Double.isFinite(NumberInput.parseDouble(text, true));
-  }
-
   static double float64(String text) {
     return floating(text, digits -> NumberInput.parseDouble(digits, true));
   }
