@@ -40,7 +40,7 @@ public final class Streams {
    * the rows, or at once if it has no schema to give.
    */
   public static Rows of(ArrowReader reader) {
-    Runnable close = () -> unchecked(() -> closed(reader));
+    Runnable close = () -> close(reader);
     try {
       VectorSchemaRoot root = unchecked(reader::getVectorSchemaRoot);
       Rows rows =
@@ -136,9 +136,12 @@ public final class Streams {
     return new Pieces(source, Conform.plain(schema), Pieces.NONE, Long.MAX_VALUE, allocator);
   }
 
-  private static ArrowReader closed(ArrowReader reader) throws IOException {
-    reader.close();
-    return reader;
+  private static void close(ArrowReader reader) {
+    try {
+      reader.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private interface Io<T> {

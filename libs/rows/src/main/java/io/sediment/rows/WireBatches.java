@@ -11,7 +11,9 @@ import org.apache.arrow.memory.BufferAllocator;
 
 /** Takes the IPC stream out of one of Rerun's messages, where it is plain or one LZ4 block. */
 final class WireBatches {
-  private static final LZ4SafeDecompressor LZ4 = LZ4Factory.fastestInstance().safeDecompressor();
+  /** The "fastest" instance is the slow one in Java, under any class loader but the system's. */
+  private static final LZ4SafeDecompressor LZ4 = LZ4Factory.nativeInstance().safeDecompressor();
+
   private static final int MAX_LZ4_RATIO = 255;
   private static final int ARROW_IPC = 1;
 

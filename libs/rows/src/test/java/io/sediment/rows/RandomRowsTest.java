@@ -1,5 +1,8 @@
 package io.sediment.rows;
 
+import org.apache.arrow.vector.VarCharVector;
+import com.google.common.base.Utf8;
+import java.time.DateTimeException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -152,12 +155,12 @@ class RandomRowsTest {
   private static void readAll(FieldVector vector) {
     vector.getChildrenFromFields().forEach(RandomRowsTest::readAll);
     for (int i = 0; i < vector.getValueCount(); i++) {
-      if (vector instanceof org.apache.arrow.vector.VarCharVector text && !text.isNull(i)) {
-        assertThat(com.google.common.base.Utf8.isWellFormed(text.get(i))).isTrue();
+      if (vector instanceof VarCharVector text && !text.isNull(i)) {
+        assertThat(Utf8.isWellFormed(text.get(i))).isTrue();
       }
       try {
         vector.getObject(i);
-      } catch (java.time.DateTimeException | ArithmeticException outOfJavasRange) {
+      } catch (DateTimeException | ArithmeticException outOfJavasRange) {
         return;
       }
     }

@@ -1,5 +1,7 @@
 package io.sediment.rows;
 
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
 import static io.sediment.rows.Model.INT32;
 import static io.sediment.rows.Model.column;
 import static io.sediment.rows.Model.field;
@@ -72,8 +74,11 @@ class StreamsTest {
     List<Object> rows =
         List.of(Map.of("words", Arrays.asList("x", null, "y", "x"), "view", "longer than twelve"));
     var stream = new ByteArrayInputStream(Encoder.stream(schema, List.of(rows), new Random(3)));
-    assertThat(Model.drain(Streams.of(new ArrowStreamReader(stream, memory))))
-        .isEqualTo(Model.expected(rows));
+    try (ArrowArrayStream exported = ArrowArrayStream.allocateNew(memory)) {
+      Data.exportArrayStream(memory, new ArrowStreamReader(stream, memory), exported);
+      assertThat(Model.drain(Streams.of(Data.importArrayStream(memory, exported))))
+          .isEqualTo(Model.expected(rows));
+    }
   }
 
   @Test

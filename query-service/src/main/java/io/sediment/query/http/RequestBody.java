@@ -20,7 +20,7 @@ import java.util.Queue;
  * behind. A body that breaks off never seems to end: reading it throws a {@link CatalogException}.
  */
 public final class RequestBody extends InputStream {
-  private static final int PAUSE_BYTES = 2 << 20;
+  private static final int PAUSE_BYTES = 1 << 20;
 
   private final HttpServerRequest request;
   private final Context eventLoop = Vertx.currentContext();

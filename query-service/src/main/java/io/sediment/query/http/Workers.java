@@ -33,8 +33,10 @@ public final class Workers {
           () -> {
             try {
               work.run();
-            } catch (CancellationException clientLeft) {
-              // There is nobody to tell.
+            } catch (CancellationException e) {
+              // Mostly the client has left, which is no fault to log.
+              onFailure.accept(
+                  CatalogException.of(ErrorCode.UNAVAILABLE, "The call was cancelled. Try again."));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {
               onFailure.accept(CatalogException.from(e));
             }

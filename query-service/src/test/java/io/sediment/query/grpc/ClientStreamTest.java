@@ -1,5 +1,6 @@
 package io.sediment.query.grpc;
 
+import io.vertx.core.http.HttpClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class ClientStreamTest {
   private final Vertx vertx = Vertx.vertx();
-  private final io.vertx.core.http.HttpClient client =
+  private final HttpClient client =
       vertx.createHttpClient(
           new HttpClientOptions()
               .setProtocolVersion(HttpVersion.HTTP_2)

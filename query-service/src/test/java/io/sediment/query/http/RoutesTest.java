@@ -1,5 +1,6 @@
 package io.sediment.query.http;
 
+import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -132,7 +133,7 @@ class RoutesTest {
           begun.complete(null);
           outcome.completeAsync(() -> read(exchange), Runnable::run).join();
         });
-    try (var socket = new Socket(java.net.InetAddress.getLoopbackAddress(), port)) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       String start = "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n";
       socket.getOutputStream().write(start.getBytes(UTF_8));
       begun.get();
