@@ -45,8 +45,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes Java values as an IPC stream, with none of the code under test. It takes the liberties that
- * the format allows: offsets that start late, values under nulls, and dictionaries that grow.
+ * Writes Java values as an IPC stream, with none of the code under test. It takes the liberties
+ * that the format allows: offsets that start late, values under nulls, and dictionaries that grow.
  */
 final class Encoder {
   private static final byte PLAIN = NoCompressionCodec.COMPRESSION_TYPE;
@@ -165,7 +165,8 @@ final class Encoder {
       case List, Map, LargeList, ListView -> lists(field, values);
       case Struct -> members(field.getChildren(), values);
       case FixedSizeList -> {
-        List<Object> none = Collections.nCopies(((ArrowType.FixedSizeList) type).getListSize(), null);
+        List<Object> none =
+            Collections.nCopies(((ArrowType.FixedSizeList) type).getListSize(), null);
         List<Object> items = new ArrayList<>();
         values.forEach(list -> items.addAll(list == null ? none : (List<?>) list));
         array(field.getChildren().get(0), items);

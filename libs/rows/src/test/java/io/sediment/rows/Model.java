@@ -202,7 +202,8 @@ final class Model {
       case Timestamp -> (long) random.nextInt();
       case FloatingPoint -> random.nextGaussian();
       case Decimal -> BigDecimal.valueOf(random.nextInt(2_000_000) - 1_000_000, 2);
-      case Utf8, LargeUtf8, Utf8View -> "aé€😀".repeat(random.nextInt(3)) + "xy".repeat(random.nextInt(2));
+      case Utf8, LargeUtf8, Utf8View ->
+          "aé€😀".repeat(random.nextInt(3)) + "xy".repeat(random.nextInt(2));
       case Binary, LargeBinary, BinaryView -> bytes(random.nextInt(20));
       case FixedSizeBinary -> bytes(((ArrowType.FixedSizeBinary) type).getByteWidth());
       case List, LargeList, ListView, Map -> items(children.get(0), random.nextInt(4));

@@ -1,13 +1,12 @@
 package io.sediment.rows;
 
-import org.apache.arrow.vector.VarCharVector;
-import com.google.common.base.Utf8;
-import java.time.DateTimeException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,12 +20,12 @@ import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.Test;
 
 /** Random nested rows keep their values through each operation, which frees all its memory. */
@@ -176,7 +175,9 @@ class RandomRowsTest {
         default -> damaged[at] = -1;
       }
     }
-    return random.nextInt(10) == 0 ? Arrays.copyOf(damaged, random.nextInt(stream.length)) : damaged;
+    return random.nextInt(10) == 0
+        ? Arrays.copyOf(damaged, random.nextInt(stream.length))
+        : damaged;
   }
 
   private static List<Field> wider(List<Field> fields, Sample sample) {

@@ -1,7 +1,5 @@
 package io.sediment.rows;
 
-import org.apache.arrow.c.ArrowArrayStream;
-import org.apache.arrow.c.Data;
 import static io.sediment.rows.Model.INT32;
 import static io.sediment.rows.Model.column;
 import static io.sediment.rows.Model.field;
@@ -19,6 +17,8 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;

@@ -1,6 +1,5 @@
 package io.sediment.query.grpc;
 
-import io.vertx.core.http.HttpClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +11,7 @@ import io.sediment.query.http.Workers;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpMethod;
@@ -49,7 +49,8 @@ class ClientStreamTest {
             rpcs.clientStream(
                 "/Load",
                 BytesValue.parser(),
-                (call, messages) -> outcome.completeAsync(() -> load(messages), Runnable::run).join());
+                (call, messages) ->
+                    outcome.completeAsync(() -> load(messages), Runnable::run).join());
     Router router = Router.router(vertx);
     new GrpcEndpoint(List.of(provider), new Workers()).install(router);
     int port =
@@ -67,7 +68,8 @@ class ClientStreamTest {
 
   @Test
   void handsOverMessagesOfAnySize() {
-    List<ByteString> sent = Stream.of(0, 3, 6 << 20, 0, 70_000).map(ClientStreamTest::noise).toList();
+    List<ByteString> sent =
+        Stream.of(0, 3, 6 << 20, 0, 70_000).map(ClientStreamTest::noise).toList();
     sent.forEach(value -> request.write(Buffer.buffer(framed(value))));
     request.end();
     outcome.join();

@@ -1,6 +1,5 @@
 package io.sediment.query.http;
 
-import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -69,7 +69,8 @@ class RoutesTest {
     serve(
         exchange -> {
           byte[] body = read(exchange);
-          exchange.replyBytes(200, "a/b", -1, out -> ((ReplyBody) out).write(ByteBuffer.wrap(body)));
+          exchange.replyBytes(
+              200, "a/b", -1, out -> ((ReplyBody) out).write(ByteBuffer.wrap(body)));
         });
     byte[] sent = new byte[9 << 20];
     new Random(1).nextBytes(sent);
