@@ -182,10 +182,12 @@ final class IpcReader implements Pieces.Source {
 
   private void skipFooter() {
     byte[] tail = {};
-    for (byte[] block; (block = input.read(FOOTER_BLOCK_BYTES)).length > 0; ) {
+    byte[] block;
+    do {
+      block = input.read(FOOTER_BLOCK_BYTES);
       byte[] both = Bytes.concat(tail, block);
       tail = Arrays.copyOfRange(both, Math.max(0, both.length - FILE_MAGIC.length), both.length);
-    }
+    } while (block.length > 0);
     if (!Arrays.equals(tail, FILE_MAGIC)) {
       throw cut();
     }

@@ -2,7 +2,6 @@ package io.sediment.rows;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ final class Scope implements AutoCloseable {
   static final int MAX_BYTES = Integer.MAX_VALUE;
 
   private final BufferAllocator allocator;
-  private final Map<ArrowBuf, Long> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<ArrowBuf, Long> sizes = new IdentityHashMap<>();
   private long bytesLeft;
 
   /** The work needs more than the budget, or more than one array can hold. */

@@ -166,7 +166,8 @@ final class Model {
       case 4 ->
           field(
               name,
-              new ArrowType.Union(UnionMode.values()[random.nextInt(2)], new int[] {7, 3}),
+              new ArrowType.Union(
+                  random.nextBoolean() ? UnionMode.Dense : UnionMode.Sparse, new int[] {7, 3}),
               fields(2, depth));
       case 5 ->
           field(name, new ArrowType.RunEndEncoded(), required("ends", INT32), any("values", depth));

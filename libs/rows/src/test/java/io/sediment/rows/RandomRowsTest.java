@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
+import com.google.protobuf.ByteString;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.time.DateTimeException;
@@ -33,9 +34,13 @@ class RandomRowsTest {
   private static final int SEEDS = Integer.getInteger("seeds", 300);
 
   private record Sample(
-      Random random, Schema schema, List<Object> expected, byte[] stream, BufferAllocator memory) {
+      Random random,
+      Schema schema,
+      List<Object> expected,
+      ByteString stream,
+      BufferAllocator memory) {
     Rows open() {
-      return ArrowStreams.read(new ByteArrayInputStream(stream), memory);
+      return ArrowStreams.read(stream.newInput(), memory);
     }
   }
 
@@ -135,7 +140,8 @@ class RandomRowsTest {
     check(
         sample -> {
           for (int attempt = 0; attempt < 30; attempt++) {
-            var damaged = new ByteArrayInputStream(damage(sample.stream(), sample.random()));
+            var damaged =
+                new ByteArrayInputStream(damage(sample.stream().toByteArray(), sample.random()));
             try (Rows rows = ArrowStreams.read(damaged, sample.memory())) {
               VectorSchemaRoot batch = rows.next();
               // A column of nulls may truly claim any length.
@@ -220,7 +226,12 @@ class RandomRowsTest {
       // Closing an allocator throws if any of its memory is still held.
       try (BufferAllocator memory = new RootAllocator()) {
         property.accept(
-            new Sample(random, schema, expected, Encoder.stream(schema, batches, random), memory));
+            new Sample(
+                random,
+                schema,
+                expected,
+                ByteString.copyFrom(Encoder.stream(schema, batches, random)),
+                memory));
       } catch (RuntimeException | AssertionError e) {
         throw new AssertionError("Seed " + seed + ", " + schema, e);
       }
