@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Rerun's rules for choosing entities, such as {@code /arm/** -/arm/camera}. */
 final class EntityFilter {
   private static final Pattern RULE =
-      Pattern.compile("([+-]?)\\s*+((?:\\\\.?|[^\\s\\\\])++)", Pattern.DOTALL);
+      Pattern.compile("\\s*+([+-]?)\\s*+((?:\\\\.?|[^\\s\\\\])++)", Pattern.DOTALL);
   private static final String SUBTREE = "/**";
 
   private record Scope(EntityPath path, boolean isSubtree) {}

@@ -23,31 +23,35 @@ public final class SegmentSelection {
    *
    * @throws DataException if one of them is not known
    */
-  public static SegmentSelection of(SortedSet<String> known, @Nullable Collection<String> wanted) {
+  static SegmentSelection of(SortedSet<String> known, @Nullable Collection<String> wanted) {
     if (wanted == null) {
       return new SegmentSelection(known);
     }
     for (String id : wanted) {
       if (!known.contains(id)) {
-        throw DataException.of(
-            ErrorCode.NOT_FOUND,
-            "The dataset has no segment '%s'.%s",
-            id,
-            Suggestions.nearest(id, known));
+        throw unknown(id, known);
       }
     }
     return new SegmentSelection(new TreeSet<>(wanted));
   }
 
+  public static DataException unknown(String id, Collection<String> known) {
+    return DataException.of(
+        ErrorCode.NOT_FOUND,
+        "The dataset has no segment '%s'.%s",
+        id,
+        Suggestions.nearest(id, known));
+  }
+
   /** Keeps those that are among the given ones, or with null all. */
-  public SegmentSelection within(@Nullable Collection<String> others) {
+  SegmentSelection within(@Nullable Collection<String> others) {
     return others == null
         ? this
         : new SegmentSelection(
             others.stream().filter(ids::contains).collect(toCollection(TreeSet::new)));
   }
 
-  public SortedSet<String> ids() {
+  SortedSet<String> ids() {
     return ids;
   }
 }

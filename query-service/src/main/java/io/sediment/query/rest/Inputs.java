@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what every REST call may be given. */
-final class Inputs {
+public final class Inputs {
   static final String REQUEST_ID = Exchange.REQUEST_ID;
 
   private static final int DEFAULT_PAGE = 1000;
@@ -21,14 +21,14 @@ final class Inputs {
     return header == null ? null : new RequestId(header);
   }
 
-  static <T> T required(@Nullable T value, String name) {
+  public static <T> T required(@Nullable T value, String name) {
     if (value == null) {
       throw CatalogException.invalid("The request needs %s.", name);
     }
     return value;
   }
 
-  static @Nullable List<String> withoutNulls(@Nullable List<String> names) {
+  public static @Nullable List<String> withoutNulls(@Nullable List<String> names) {
     if (names != null && names.stream().anyMatch(Objects::isNull)) {
       throw CatalogException.invalid("A list in the request holds a null.");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
+import io.sediment.datasets.RegisteredFile;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.query.dataset.IndexedLayer;
 import io.sediment.query.dataset.StoredLayer;
@@ -82,7 +83,7 @@ class ChunkKeyTest {
         new IndexedLayer(
             stored,
             ChunkIndex.newBuilder().setIds(ids).addSizes(1).addSizes(1).build(),
-            ObjectUrl.parse("file:///a.rrd"));
+            new RegisteredFile(ObjectUrl.parse("file:///a.rrd"), 0, null));
     var chunk = new ChunkRef(layer, 1, renamed);
     ChunkKey key = chunk.key();
 
