@@ -19,6 +19,8 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
 
 /** The REST API. Every call fails with a {@link CommandException} that is ready to show. */
 final class Api {
@@ -26,9 +28,17 @@ final class Api {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
   private static final String PAGE_ROWS = "1000";
 
+  interface BodyReader {
+    void read(BufferedSource body) throws IOException;
+  }
+
+  private interface Handler<T> {
+    T handle(Response response) throws IOException;
+  }
+
   private final ServerAddress address;
   private final OkHttpClient reads;
-  private final OkHttpClient writes;
+  private final OkHttpClient patient;
 
   Api(ServerAddress address) {
     this.address = address;
@@ -42,8 +52,18 @@ final class Api {
       client.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
     }
     reads = client.build();
-    // A registration takes as long as its files need; the server decides when to give up.
-    writes = reads.newBuilder().readTimeout(Duration.ZERO).build();
+    // A write or a query takes as long as its data needs; the server decides when to give up.
+    patient = reads.newBuilder().readTimeout(Duration.ZERO).build();
+  }
+
+  static String newRequestId() {
+    return UUID.randomUUID().toString();
+  }
+
+  static void addIfGiven(HttpUrl.Builder url, String name, @Nullable Object value) {
+    if (value != null) {
+      url.addQueryParameter(name, value.toString());
+    }
   }
 
   HttpUrl url(String... path) {
@@ -75,35 +95,75 @@ final class Api {
     }
   }
 
+  /** Streams a reply. With a question, posts it. A reply that breaks off is a failure. */
+  void download(HttpUrl url, @Nullable JsonObject question, BodyReader reader) {
+    Request.Builder request = new Request.Builder().url(url);
+    if (question != null) {
+      request.post(body(question));
+    }
+    call(
+        patient,
+        request.build(),
+        response -> {
+          if (!response.isSuccessful()) {
+            throw new CommandException(Json.text(parse(response), "detail"));
+          }
+          try {
+            reader.read(response.body().source());
+            return response;
+          } catch (IOException failure) {
+            throw new CommandException(
+                "The reply from %s broke off, so the output is incomplete. The server's log may say why."
+                    .formatted(address),
+                failure);
+          }
+        });
+  }
+
   JsonObject post(HttpUrl url, JsonObject body) {
-    return write(new Request.Builder().url(url).post(RequestBody.create(body.toString(), JSON)));
+    return post(url, body(body), newRequestId());
+  }
+
+  JsonObject post(HttpUrl url, RequestBody body, String requestId) {
+    return write(new Request.Builder().url(url).post(body), requestId);
   }
 
   JsonObject patch(HttpUrl url, JsonObject body) {
-    return write(new Request.Builder().url(url).patch(RequestBody.create(body.toString(), JSON)));
+    return write(new Request.Builder().url(url).patch(body(body)), newRequestId());
   }
 
   void delete(HttpUrl url) {
-    write(new Request.Builder().url(url).delete());
+    write(new Request.Builder().url(url).delete(), newRequestId());
   }
 
   /** Stores bytes. The URL names their checksum, so repeating the call is harmless. */
   JsonObject put(HttpUrl url, RequestBody body) {
-    return send(writes, new Request.Builder().url(url).put(body).build()).orThrow();
+    return send(patient, new Request.Builder().url(url).put(body).build()).orThrow();
   }
 
-  private JsonObject write(Request.Builder request) {
+  private static RequestBody body(JsonObject json) {
+    return RequestBody.create(json.toString(), JSON);
+  }
+
+  private JsonObject write(Request.Builder request, String requestId) {
     // With a key, OkHttp's retry on a broken connection cannot apply a write twice.
-    request.header(IDEMPOTENCY_KEY, UUID.randomUUID().toString());
-    return send(writes, request.build()).orThrow();
+    request.header(IDEMPOTENCY_KEY, requestId);
+    return send(patient, request.build()).orThrow();
   }
 
   private Reply send(OkHttpClient client, Request request) {
+    return call(
+        client,
+        request,
+        response ->
+            new Reply(response.code(), response.code() == 204 ? new JsonObject() : parse(response)));
+  }
+
+  private <T> T call(OkHttpClient client, Request request, Handler<T> handler) {
     Delivery delivery = new Delivery();
     Call call = client.newBuilder().eventListener(delivery).build().newCall(request);
     try (Response response = call.execute()) {
-      int status = response.code();
-      return new Reply(status, status == 204 ? new JsonObject() : parse(response));
+      return handler.handle(response);
     } catch (IOException failure) {
       throw new CommandException(
           delivery.begun ? brokenOff(request, failure) : silent(failure), failure);

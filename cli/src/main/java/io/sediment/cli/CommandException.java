@@ -2,6 +2,7 @@ package io.sediment.cli;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
 
@@ -15,6 +16,18 @@ final class CommandException extends RuntimeException {
 
   CommandException(String message, Throwable cause) {
     super(message, cause);
+  }
+
+  static CommandException unwritable(String file, IOException cause) {
+    String reason;
+    if (cause instanceof NoSuchFileException) {
+      reason = "its folder does not exist. Check the path";
+    } else if (cause instanceof AccessDeniedException) {
+      reason = "permission was denied. Choose another place";
+    } else {
+      reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
+    }
+    return new CommandException("'%s' could not be written: %s.".formatted(file, reason), cause);
   }
 
   static CommandException unreadable(String file, IOException cause) {

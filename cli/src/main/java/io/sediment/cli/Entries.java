@@ -18,9 +18,32 @@ final class Entries {
           Column.size("size_bytes"),
           Column.time("created_at"),
           Column.time("updated_at"),
-          Column.text("id"));
+          Column.text("id"),
+          Column.number("rows"));
+
+  private static final List<String> READABLE_ORDER =
+      List.of("name", "kind", "version", "segments", "layers", "rows", "size_bytes", "created_at", "updated_at", "id");
 
   private Entries() {}
+
+  static boolean isTable(JsonObject entry) {
+    return Json.text(entry, "kind").equals("table");
+  }
+
+  /** The entry without the counts that its kind does not have. */
+  static JsonObject forPeople(JsonObject entry) {
+    JsonObject shown = entry.deepCopy();
+    (isTable(entry) ? List.of("segments", "layers") : List.of("rows")).forEach(shown::remove);
+    return shown;
+  }
+
+  /** The columns that any of the entries has, with the counts side by side. */
+  static List<Column> columnsOf(List<JsonObject> entries) {
+    return COLUMNS.stream()
+        .filter(column -> entries.stream().anyMatch(entry -> entry.has(column.key())))
+        .sorted(Comparator.comparing(column -> READABLE_ORDER.indexOf(column.key())))
+        .toList();
+  }
 
   /** Sorts entries into a tree: a row for each folder, and under it the names' last parts. */
   static List<JsonObject> inFolders(List<JsonObject> entries) {

@@ -29,8 +29,9 @@ final class ListCommand implements Runnable {
       url.addQueryParameter("hidden", "true");
     }
     List<JsonObject> entries = api.list(url.build(), "entries");
+    List<JsonObject> shown = entries.stream().map(Entries::forPeople).toList();
     List<Column> brief =
-        Entries.COLUMNS.stream()
+        Entries.columnsOf(shown).stream()
             .filter(column -> !Set.of("id", "created_at").contains(column.key()))
             .toList();
     Output output = client.output(terminal);
@@ -40,7 +41,7 @@ final class ListCommand implements Runnable {
         () ->
             output.table(
                 brief,
-                Entries.inFolders(entries),
-                "The catalog is empty. Add recordings with 'sediment register DATASET PATH'."));
+                Entries.inFolders(shown),
+                "The catalog is empty. Add recordings with 'sediment register DATASET PATH', or rows with 'sediment write TABLE FILE'."));
   }
 }

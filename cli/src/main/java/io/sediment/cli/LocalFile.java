@@ -13,11 +13,13 @@ import okhttp3.RequestBody;
 import okio.BufferedSink;
 
 /**
- * Bytes to upload: a file, or a sample inside the jar.
+ * Bytes to upload: a file, a pipe, or a sample inside the jar.
  *
  * @param name what messages call it
  */
 record LocalFile(String name, Opener opener) {
+  static final long UNKNOWN_SIZE = -1;
+
   private static final MediaType BYTES = MediaType.get("application/octet-stream");
   private static final int BUFFER_BYTES = 256 * 1024;
 
@@ -52,25 +54,39 @@ record LocalFile(String name, Opener opener) {
 
   /** Streams the bytes that were hashed, and reports each step's bytes. */
   RequestBody body(Digest digest, LongConsumer onSent) {
+    return body(BYTES, digest.sizeBytes(), onSent);
+  }
+
+  /** Streams so many bytes, or all of a pipe's, and reports each step's. */
+  RequestBody body(MediaType type, long sizeBytes, LongConsumer onSent) {
+    boolean pipe = sizeBytes == UNKNOWN_SIZE;
     return new RequestBody() {
       @Override
       public MediaType contentType() {
-        return BYTES;
+        return type;
       }
 
       @Override
       public long contentLength() {
-        return digest.sizeBytes();
+        return sizeBytes;
+      }
+
+      @Override
+      public boolean isOneShot() {
+        return pipe;
       }
 
       @Override
       public void writeTo(BufferedSink sink) throws IOException {
-        try (InputStream in = opener.open()) {
+        try (InputStream in = open()) {
           byte[] buffer = new byte[BUFFER_BYTES];
-          for (long left = digest.sizeBytes(); left > 0; ) {
+          for (long left = pipe ? Long.MAX_VALUE : sizeBytes; left > 0; ) {
             int read = in.read(buffer, 0, (int) Math.min(buffer.length, left));
-            if (read < 0) {
-              throw new CommandException("It shrank meanwhile. Try again once it is complete.");
+            if (read < 0 && pipe) {
+              return;
+            } else if (read < 0) {
+              throw new CommandException(
+                  "The file shrank meanwhile. Try again once it is complete.");
             }
             sink.write(buffer, 0, read);
             left -= read;
@@ -79,5 +95,13 @@ record LocalFile(String name, Opener opener) {
         }
       }
     };
+  }
+
+  private InputStream open() {
+    try {
+      return opener.open();
+    } catch (IOException failure) {
+      throw CommandException.unreadable(name, failure);
+    }
   }
 }

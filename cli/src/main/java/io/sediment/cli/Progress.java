@@ -30,6 +30,16 @@ final class Progress {
     }
   }
 
+  static void showing(Terminal terminal, Supplier<String> status, Runnable work) {
+    during(
+        terminal,
+        status,
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
   private static long secondsSince(long nanos) {
     return Duration.ofNanos(System.nanoTime() - nanos).toSeconds();
   }

@@ -24,10 +24,11 @@ final class RemoveCommand implements Runnable {
     JsonObject found = api.get(api.url("entries", entry));
     // By id, so that what is reported is what went, even if the name changes hands meanwhile.
     api.delete(api.url("entries", Json.text(found, "id")));
-    String summary =
-        "Deleted '%s', which had %s."
-            .formatted(
-                Json.text(found, "name"), Text.count(Json.number(found, "segments"), "segment"));
+    String content =
+        Entries.isTable(found)
+            ? Text.count(Json.number(found, "rows"), "row")
+            : Text.count(Json.number(found, "segments"), "segment");
+    String summary = "Deleted '%s', which had %s.".formatted(Json.text(found, "name"), content);
     client.output(terminal).row(Entries.COLUMNS, found, () -> terminal.line(summary));
   }
 }

@@ -20,6 +20,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     scope = ScopeType.INHERIT)
 public final class Sediment {
+  /** What a shell reports for any other program whose reader has left. */
+  private static final int KILLED_BY_SIGPIPE = 141;
+
   private Sediment() {}
 
   /** The entry point of the client's jar, which holds no server. */
@@ -50,6 +53,11 @@ public final class Sediment {
         .addSubcommand(new ShowCommand(terminal))
         .addSubcommand(new RegisterCommand(terminal))
         .addSubcommand(new UnregisterCommand(terminal))
+        .addSubcommand(new ExportCommand(terminal))
+        .addSubcommand(new WriteCommand(terminal))
+        .addSubcommand(new ReadCommand(terminal))
+        .addSubcommand(new SqlCommand(terminal))
+        .addSubcommand(new MaintainCommand(terminal))
         .addSubcommand(new RenameCommand(terminal))
         .addSubcommand(new RemoveCommand(terminal))
         .addSubcommand(new WatchCommand(terminal))
@@ -62,6 +70,9 @@ public final class Sediment {
         .setParameterExceptionHandler((misuse, args) -> explain(misuse, terminal))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
+              if (failure instanceof Destination.ReaderLeft) {
+                return KILLED_BY_SIGPIPE;
+              }
               terminal.error(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
               return 1;
             });

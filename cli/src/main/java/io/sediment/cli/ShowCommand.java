@@ -1,7 +1,9 @@
 package io.sediment.cli;
 
 import com.google.gson.JsonObject;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,6 +32,15 @@ final class ShowCommand implements Runnable {
           CHECKSUM);
   private static final List<Column> COLUMNS =
       List.of(Column.text("name"), Column.text("kind"), Column.flag("static"), Column.text("type"));
+  private static final List<Column> TABLE_COLUMNS =
+      List.of(
+          Column.text("name"),
+          Column.text("type"),
+          Column.flag("key"),
+          Column.flag("nullable"),
+          Column.flag("blob"),
+          Column.text("compression"),
+          Column.text("index"));
 
   @Parameters(paramLabel = "ENTRY", description = "A name or an id.")
   String entry = "";
@@ -37,7 +48,7 @@ final class ShowCommand implements Runnable {
   @Option(names = "--layers", description = "List each segment's layers, with their files.")
   boolean layers;
 
-  @Option(names = "--columns", description = "List the timelines and components.")
+  @Option(names = "--columns", description = "List a table's columns, or a dataset's timelines and components.")
   boolean columns;
 
   @Mixin ClientOptions client = new ClientOptions();
@@ -59,21 +70,48 @@ final class ShowCommand implements Runnable {
       List<JsonObject> rows = layersOf(api, entry);
       List<Column> brief = LAYERS.stream().filter(column -> !column.equals(CHECKSUM)).toList();
       output.rows(LAYERS, rows, () -> output.table(brief, rows, "'" + entry + "' has no layers."));
-    } else if (columns) {
-      List<JsonObject> rows = Json.rows(api.get(api.url("datasets", entry, "columns")), "columns");
-      output.rows(
-          COLUMNS, rows, () -> output.table(COLUMNS, rows, "'" + entry + "' has no columns."));
+      return;
+    }
+    JsonObject found = api.get(api.url("entries", entry));
+    if (columns) {
+      boolean table = Entries.isTable(found);
+      List<Column> layout = table ? TABLE_COLUMNS : COLUMNS;
+      List<JsonObject> rows =
+          table
+              ? tableColumns(api, found)
+              : Json.rows(api.get(api.url("datasets", entry, "columns")), "columns");
+      output.rows(layout, rows, () -> output.table(layout, rows, "'" + entry + "' has no columns."));
     } else {
-      JsonObject found = api.get(api.url("entries", entry));
       output.row(Entries.COLUMNS, found, () -> describe(api, found));
     }
   }
 
   private void describe(Api api, JsonObject found) {
-    for (Column column : Entries.COLUMNS) {
-      terminal.line("%-10s%s".formatted(column.heading(), column.cell(found)));
+    JsonObject shown = Entries.forPeople(found);
+    for (Column column : Entries.columnsOf(List.of(shown))) {
+      terminal.line("%-10s%s".formatted(column.heading(), column.cell(shown)));
     }
     terminal.flush();
+    if (Entries.isTable(found)) {
+      terminal.line("");
+      Tables.aligned(TABLE_COLUMNS, tableColumns(api, found)).forEach(terminal::line);
+    } else {
+      listIncompleteLayers(api, found);
+    }
+  }
+
+  /** A table's columns, each with the kind of its index. */
+  private static List<JsonObject> tableColumns(Api api, JsonObject found) {
+    JsonObject table = api.get(api.url("tables", Json.text(found, "id")));
+    Map<String, String> indexes = new HashMap<>();
+    Json.rows(table, "indexes")
+        .forEach(index -> indexes.put(Json.text(index, "column"), Json.text(index, "kind")));
+    List<JsonObject> rows = Json.rows(table, "columns");
+    rows.forEach(row -> row.addProperty("index", indexes.get(Json.text(row, "name"))));
+    return rows;
+  }
+
+  private void listIncompleteLayers(Api api, JsonObject found) {
     List<JsonObject> incomplete =
         layersOf(api, Json.text(found, "id")).stream()
             .filter(layer -> Json.flag(layer, "incomplete"))

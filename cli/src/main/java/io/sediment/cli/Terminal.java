@@ -19,6 +19,11 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
         writer(System.out), writer(System.err), Boolean.getBoolean("sediment.terminal"));
   }
 
+  /** Whether standard output is a terminal, as the launcher says. */
+  static boolean outputIsScreen() {
+    return Boolean.getBoolean("sediment.screen");
+  }
+
   private static PrintWriter writer(OutputStream stream) {
     return new PrintWriter(new BufferedWriter(new OutputStreamWriter(stream, UTF_8)));
   }

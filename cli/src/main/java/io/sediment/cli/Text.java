@@ -58,6 +58,12 @@ final class Text {
     return String.format(Locale.ROOT, "%.1f %s", value, UNITS.get(unit));
   }
 
+  /** What follows the last dot of a file's name, in lower case; empty if there is none. */
+  static String extension(String file) {
+    int dot = file.lastIndexOf('.');
+    return dot < 0 ? "" : file.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+
   static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
