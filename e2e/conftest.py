@@ -5,6 +5,7 @@ import uuid
 import pytest
 from rerun.catalog import CatalogClient
 
+from e2e.support.cli import Cli
 from e2e.support.parity import Pair
 from e2e.support.recordings import Folder
 from e2e.support.rest import Rest
@@ -66,6 +67,11 @@ def client(sediment):
 def rest(sediment):
     with Rest(sediment) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def cli(sediment):
+    return Cli(sediment)
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,10 @@
 import csv
 import hashlib
 import os
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import pytest
 from rerun.catalog import CatalogClient
 
 from e2e.support.cli import Cli, launch
@@ -16,11 +16,6 @@ from e2e.support.rest import ok
 from e2e.support.waiting import until
 from harness.process import HOST, free_port
 from harness.servers import Sediment
-
-
-@pytest.fixture
-def cli(sediment):
-    return Cli(sediment)
 
 
 def test_register_takes_relative_paths_and_folders(cli, catalog, folder, name):
@@ -148,3 +143,6 @@ def test_the_demo_serves_readable_samples(tmp_path):
         index = dataset.schema().index_columns()[0].name
         assert dataset.reader(index).to_arrow_table().num_rows > 0
         until(lambda: demo.url in demo.log.read_text(), "the advice on what to try")
+        [query] = re.findall(r'(?s)sediment sql "(.*?)"', demo.log.read_text())
+        frames = {row["outcome"]: row["frames"] for row in Cli(demo).json("sql", query)}
+        assert frames["placed"] == 3 * frames["slipped"] > 0

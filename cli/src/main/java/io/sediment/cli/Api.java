@@ -156,7 +156,8 @@ final class Api {
         client,
         request,
         response ->
-            new Reply(response.code(), response.code() == 204 ? new JsonObject() : parse(response)));
+            new Reply(
+                response.code(), response.code() == 204 ? new JsonObject() : parse(response)));
   }
 
   private <T> T call(OkHttpClient client, Request request, Handler<T> handler) {

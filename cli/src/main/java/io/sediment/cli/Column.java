@@ -27,7 +27,10 @@ record Column(String key, String heading, boolean numeric, UnaryOperator<String>
 
   static Column size(String key) {
     return new Column(
-        key, heading(key.replaceFirst("_bytes|bytes_", "")), true, value -> Text.size(Long.parseLong(value)));
+        key,
+        heading(key.replaceFirst("_bytes|bytes_", "")),
+        true,
+        value -> Text.size(Long.parseLong(value)));
   }
 
   static Column time(String key) {

@@ -25,7 +25,8 @@ final class CommandException extends RuntimeException {
     } else if (cause instanceof AccessDeniedException) {
       reason = "permission was denied. Choose another place";
     } else {
-      reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
+      reason =
+          cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
     }
     return new CommandException("'%s' could not be written: %s.".formatted(file, reason), cause);
   }

@@ -63,7 +63,8 @@ final class Destination implements Sink {
   }
 
   private static Destination drafted(String name, Path target) throws IOException {
-    Path draft = Files.createFile(target.resolveSibling(".sediment-" + UUID.randomUUID() + ".part"));
+    Path draft =
+        Files.createFile(target.resolveSibling(".sediment-" + UUID.randomUUID() + ".part"));
     draft.toFile().deleteOnExit();
     if (Files.exists(target)) {
       Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));

@@ -22,7 +22,17 @@ final class Entries {
           Column.number("rows"));
 
   private static final List<String> READABLE_ORDER =
-      List.of("name", "kind", "version", "segments", "layers", "rows", "size_bytes", "created_at", "updated_at", "id");
+      List.of(
+          "name",
+          "kind",
+          "version",
+          "segments",
+          "layers",
+          "rows",
+          "size_bytes",
+          "created_at",
+          "updated_at",
+          "id");
 
   private Entries() {}
 

@@ -48,7 +48,9 @@ final class ShowCommand implements Runnable {
   @Option(names = "--layers", description = "List each segment's layers, with their files.")
   boolean layers;
 
-  @Option(names = "--columns", description = "List a table's columns, or a dataset's timelines and components.")
+  @Option(
+      names = "--columns",
+      description = "List a table's columns, or a dataset's timelines and components.")
   boolean columns;
 
   @Mixin ClientOptions client = new ClientOptions();
@@ -80,7 +82,8 @@ final class ShowCommand implements Runnable {
           table
               ? tableColumns(api, found)
               : Json.rows(api.get(api.url("datasets", entry, "columns")), "columns");
-      output.rows(layout, rows, () -> output.table(layout, rows, "'" + entry + "' has no columns."));
+      output.rows(
+          layout, rows, () -> output.table(layout, rows, "'" + entry + "' has no columns."));
     } else {
       output.row(Entries.COLUMNS, found, () -> describe(api, found));
     }

@@ -11,12 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** The two ways in which spreadsheets write numbers and dates. */
 enum Convention {
   /** 1,234.5 and 1/31/2024. */
-  AMERICAN("-?(\\d*|[1-9]\\d{0,2}(,\\d{3})+)(\\.\\d+)?([eE][-+]?\\d+)?", '.', "(?<m>\\d\\d?)[/-](?<d>\\d\\d?)[/-](?<y>\\d{4})"),
+  AMERICAN(
+      "-?(\\d*|[1-9]\\d{0,2}(,\\d{3})+)(\\.\\d+)?([eE][-+]?\\d+)?",
+      '.', "(?<m>\\d\\d?)[/-](?<d>\\d\\d?)[/-](?<y>\\d{4})"),
   /** 1.234,5 and 31/01/2024 or 31.01.2024. */
   EUROPEAN(
       "-?(\\d*|[1-9]\\d{0,2}([.\u00a0\u202f]\\d{3})+)(,\\d+)?([eE][-+]?\\d+)?",
-      ',',
-      "(?<d>\\d\\d?)[./-](?<m>\\d\\d?)[./-](?<y>\\d{4})");
+      ',', "(?<d>\\d\\d?)[./-](?<m>\\d\\d?)[./-](?<y>\\d{4})");
 
   private static final int MAX_LENGTH = 64;
   private static final List<String> MONTHS =
@@ -82,7 +83,10 @@ enum Convention {
     int next = NOT_DIGITS.indexIn(cell, mark + 1);
     return cell.charAt(mark) == '.'
         ? this == AMERICAN && next < 0
-        : cell.charAt(mark) == '-' && mark == "yyyy".length() && next == "yyyy-mm".length() && cell.length() >= "yyyy-mm-dd".length();
+        : cell.charAt(mark) == '-'
+            && mark == "yyyy".length()
+            && next == "yyyy-mm".length()
+            && cell.length() >= "yyyy-mm-dd".length();
   }
 
   private static @Nullable String iso(Matcher date) {
@@ -95,7 +99,8 @@ enum Convention {
       return null;
     }
     String time = date.group("time");
-    return String.join("-", date.group("y"), twoDigits(Integer.toString(month)), twoDigits(date.group("d")))
+    return String.join(
+            "-", date.group("y"), twoDigits(Integer.toString(month)), twoDigits(date.group("d")))
         + (time == null ? "" : " " + Times.withTwoDigitHour(time));
   }
 

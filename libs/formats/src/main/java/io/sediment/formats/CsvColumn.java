@@ -15,7 +15,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Learns from all the cells of a column what its type is, and by which convention it is written. */
+/**
+ * Learns from all the cells of a column what its type is, and by which convention it is written.
+ */
 final class CsvColumn {
   /**
    * How to read the column.
@@ -71,7 +73,9 @@ final class CsvColumn {
 
   /** Whether the type has an empty value, which is not the same as null. */
   static boolean canBeEmpty(ArrowType type) {
-    return isText(type) || type instanceof ArrowType.Binary || type instanceof ArrowType.LargeBinary;
+    return isText(type)
+        || type instanceof ArrowType.Binary
+        || type instanceof ArrowType.LargeBinary;
   }
 
   int position() {
@@ -86,15 +90,14 @@ final class CsvColumn {
     if (possible.size() == 2) {
       compare(line, value);
     } else {
-      follow(Iterables.getOnlyElement(possible.keySet()), value);
+      follow(possible.keySet().iterator().next(), value);
     }
   }
 
   /** Whether the column is new, and its name is just like its values, which are not text. */
   boolean isNamedLikeItsValues() {
     Guess heading = new Guess();
-    Convention convention = Iterables.getFirst(candidates(), AMERICAN);
-    heading.add(convention.normalize(name));
+    heading.add(candidates().stream().findFirst().orElse(AMERICAN).normalize(name));
     return known == null && !heading.isText() && familyOf(heading.type()) == family();
   }
 

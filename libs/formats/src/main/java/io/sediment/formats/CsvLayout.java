@@ -55,7 +55,8 @@ record CsvLayout(int offset, int linesAbove, char separator, boolean padded) {
       throw Spool.empty();
     }
     MatchResult first = lines.get(0);
-    String name = CharMatcher.is('"').or(FILLER).trimFrom(head.substring(first.start(), first.end()));
+    String name =
+        CharMatcher.is('"').or(FILLER).trimFrom(head.substring(first.start(), first.end()));
     return isColumn.test(name) ? at(first, sniff(first.group()), head) : belowTitles(lines, head);
   }
 
@@ -69,8 +70,8 @@ record CsvLayout(int offset, int linesAbove, char separator, boolean padded) {
   }
 
   /**
-   * The first line with several cells. The lines above it are titles only if it heads a table of
-   * at least as many lines; otherwise they are the rows of a file with one column.
+   * The first line with several cells. The lines above it are titles only if it heads a table of at
+   * least as many lines; otherwise they are the rows of a file with one column.
    */
   private static CsvLayout belowTitles(List<MatchResult> lines, String head) throws IOException {
     MatchResult first = lines.get(0);

@@ -111,7 +111,7 @@ final class Guess {
       if (moment.time() == null) {
         return Kind.DATE;
       }
-      if (moment.time().getNano() % 1000 != 0) {
+      if (moment.time().toNanoOfDay() % 1000 != 0) {
         unit = TimeUnit.NANOSECOND;
       }
       return moment.offset() == null ? Kind.LOCAL_TIME : Kind.ZONED_TIME;

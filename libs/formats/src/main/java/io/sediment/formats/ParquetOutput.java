@@ -1,5 +1,6 @@
 package io.sediment.formats;
 
+import com.google.common.base.Ascii;
 import io.sediment.formats.duckdb.Database;
 import io.sediment.formats.duckdb.DuckTypes;
 import io.sediment.formats.values.Recast;
@@ -20,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import com.google.common.base.Ascii;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;

@@ -49,10 +49,14 @@ final class ParquetTypes {
     List<Field> children = read.getChildren();
     if (children.isEmpty()) {
       return !read.getType().equals(wanted.getType()) && standsIn(read.getType(), wanted)
-          ? new Field(read.getName(), new FieldType(read.isNullable(), wanted.getType(), null), wanted.getChildren())
+          ? new Field(
+              read.getName(),
+              new FieldType(read.isNullable(), wanted.getType(), null),
+              wanted.getChildren())
           : read;
     }
-    boolean lists = !(read.getType() instanceof ArrowType.Struct) && wanted.getChildren().size() == 1;
+    boolean lists =
+        !(read.getType() instanceof ArrowType.Struct) && wanted.getChildren().size() == 1;
     return new Field(
         read.getName(),
         read.getFieldType(),

@@ -84,7 +84,8 @@ class CsvTest extends FormatFixture {
 
   @Test
   void takesNamesAndTypesFromTheTable() {
-    assertThat(shown(read(CSV, "NAME, Id\n007, 12.0\n", TABLE))).isEqualTo("{'name':'007','id':12}");
+    assertThat(shown(read(CSV, "NAME, Id\n007, 12.0\n", TABLE)))
+        .isEqualTo("{'name':'007','id':12}");
   }
 
   static Stream<Arguments> faults() {
@@ -167,7 +168,9 @@ class CsvTest extends FormatFixture {
   @ParameterizedTest
   @ValueSource(strings = {"note\nx;y\nz\n", "note\nz\nx|y\n", "note,\nx,\ny,\n"})
   void takesNoRowOfASingleColumnForATitle(String file) {
-    assertThat(shown(read(CSV, file, null)).lines()).hasSize(2).allMatch(row -> row.startsWith("{'note':"));
+    assertThat(shown(read(CSV, file, null)).lines())
+        .hasSize(2)
+        .allMatch(row -> row.startsWith("{'note':"));
   }
 
   @Test

@@ -51,7 +51,8 @@ final class RandomRows {
 
   /** Begins with a number, as CSV cannot tell null from empty in a row that has nothing else. */
   Schema schema() {
-    List<Field> fields = new ArrayList<>(List.of(Field.nullable("id", new ArrowType.Int(32, true))));
+    List<Field> fields =
+        new ArrayList<>(List.of(Field.nullable("id", new ArrowType.Int(32, true))));
     for (int i = random.nextInt(12); i > 0; i--) {
       fields.add(field(text().replace("\0", "") + "c" + i, 2));
     }
@@ -76,7 +77,9 @@ final class RandomRows {
     for (int bits = 8; bits <= 64; bits *= 2) {
       types.addAll(List.of(new ArrowType.Int(bits, true), new ArrowType.Int(bits, false)));
     }
-    Stream.of(FloatingPointPrecision.values()).map(ArrowType.FloatingPoint::new).forEach(types::add);
+    Stream.of(FloatingPointPrecision.values())
+        .map(ArrowType.FloatingPoint::new)
+        .forEach(types::add);
     Stream.of(DateUnit.values()).map(ArrowType.Date::new).forEach(types::add);
     for (TimeUnit unit : TimeUnit.values()) {
       types.add(new ArrowType.Duration(unit));
@@ -175,7 +178,9 @@ final class RandomRows {
       fixed.setIndexDefined(row);
       long bits = bits(type);
       for (int i = 0; i < fixed.getTypeWidth(); i++) {
-        fixed.getDataBuffer().setByte((long) row * fixed.getTypeWidth() + i, (byte) (bits >> (8 * i)));
+        fixed
+            .getDataBuffer()
+            .setByte((long) row * fixed.getTypeWidth() + i, (byte) (bits >> (8 * i)));
       }
     }
   }

@@ -86,11 +86,14 @@ class RoundTripTest extends FormatFixture {
 
   @Test
   void parquetKeepsTypesAndTheKeyForANewTable() {
-    Field single = Field.nullable("item", new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
+    Field single =
+        Field.nullable("item", new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
     Schema schema =
         schema(
             new Field(
-                "id", new FieldType(true, TEXT, null, Map.of("rerun:is_table_index", "true")), null),
+                "id",
+                new FieldType(true, TEXT, null, Map.of("rerun:is_table_index", "true")),
+                null),
             new Field("v", FieldType.nullable(new ArrowType.FixedSizeList(4)), List.of(single)),
             Field.nullable("took", new ArrowType.Duration(TimeUnit.NANOSECOND)),
             Field.nullable("at", new ArrowType.Timestamp(TimeUnit.MILLISECOND, "Asia/Tokyo")));

@@ -37,6 +37,8 @@ public final class Database implements AutoCloseable {
   }
 
   /**
+   * Opens a database of its own.
+   *
    * @param settings DuckDB's own, such as {@code memory_limit} and {@code threads}
    */
   public static Database open(Map<String, String> settings, Path... files) throws SQLException {
@@ -59,7 +61,9 @@ public final class Database implements AutoCloseable {
           SET lock_configuration = true
           """
               .formatted(
-                  Arrays.stream(files).map(file -> literal(file.toString())).collect(joining(","))));
+                  Arrays.stream(files)
+                      .map(file -> literal(file.toString()))
+                      .collect(joining(","))));
     } catch (SQLException failure) {
       connection.close();
       throw failure;

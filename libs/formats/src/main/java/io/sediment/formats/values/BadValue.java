@@ -19,6 +19,8 @@ public final class BadValue extends RuntimeException {
   }
 
   /**
+   * The refusal of the file that held the value.
+   *
    * @param place such as "Line 7"
    */
   public DataException at(String place, String column) {

@@ -85,7 +85,7 @@ record ScalarParser(String wanted, Setter setter) {
 
   private static byte[] encode(String text) {
     // Throws on half a surrogate pair, which getBytes would turn into a question mark.
-    Utf8.encodedLength(text);
+    int unused = Utf8.encodedLength(text);
     return text.getBytes(UTF_8);
   }
 

@@ -16,9 +16,9 @@ import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.PeriodDuration;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
-import org.apache.arrow.vector.PeriodDuration;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /** Prints the values that have no parts, in the form that {@link ScalarParser} reads back. */

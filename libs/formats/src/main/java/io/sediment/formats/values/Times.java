@@ -3,6 +3,7 @@ package io.sediment.formats.values;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -94,14 +95,14 @@ public final class Times {
 
   static long parse(String text, ArrowType.Time type) {
     LocalTime time = LocalTime.parse(withTwoDigitHour(text));
-    return count(time.toSecondOfDay(), time.getNano(), type.getUnit());
+    return count(time.toSecondOfDay(), time.get(NANO_OF_SECOND), type.getUnit());
   }
 
   static long parse(String text, ArrowType.Timestamp type) {
     Moment moment = Moment.parse(text);
     LocalDateTime local = moment.local();
     long seconds = local.toEpochSecond(offsetOf(moment, type.getTimezone()));
-    return count(seconds, local.getNano(), type.getUnit());
+    return count(seconds, local.get(NANO_OF_SECOND), type.getUnit());
   }
 
   /** Spreadsheets write 9:30 for 09:30. */
