@@ -25,9 +25,5 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.6-10</version>
     </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
   </dependencies>
 </project>

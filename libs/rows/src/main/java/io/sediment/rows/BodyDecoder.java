@@ -2,9 +2,12 @@ package io.sediment.rows;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.github.luben.zstd.Zstd;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.memory.ArrowBuf;
@@ -113,9 +116,18 @@ final class BodyDecoder {
     inflatedBytes += size;
     ArrowBuf inflated = scope.allocate(size).slice(0, size);
     if (size > 0) {
-      Codecs.decompress(header.compression().codec(), rest, inflated);
+      decompress(rest.nioBuffer(0, (int) rest.capacity()), inflated.nioBuffer(0, (int) size));
     }
     return inflated;
+  }
+
+  private void decompress(ByteBuffer from, ByteBuffer to) {
+    switch (header.compression().codec()) {
+      case CompressionType.ZSTD -> Zstd.decompress(to, from);
+      case CompressionType.LZ4_FRAME -> Lz4.frame(from, to);
+      default -> throw IpcReader.malformed("a batch has an unknown compression");
+    }
+    checkArgument(!to.hasRemaining());
   }
 
   private static int length(long stated) {

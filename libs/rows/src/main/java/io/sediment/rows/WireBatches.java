@@ -4,16 +4,11 @@ import io.sediment.schemas.rerun.ArrowBatch;
 import io.sediment.schemas.rerun.Compression;
 import java.nio.ByteBuffer;
 import net.jpountz.lz4.LZ4Exception;
-import net.jpountz.lz4.LZ4Factory;
-import net.jpountz.lz4.LZ4SafeDecompressor;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Takes the IPC stream out of one of Rerun's messages, where it is plain or one LZ4 block. */
 final class WireBatches {
-  /** The "fastest" instance is the slow one in Java, under any class loader but the system's. */
-  private static final LZ4SafeDecompressor LZ4 = LZ4Factory.nativeInstance().safeDecompressor();
-
   private static final int MAX_LZ4_RATIO = 255;
   private static final int ARROW_IPC = 1;
 
@@ -36,11 +31,12 @@ final class WireBatches {
     ArrowBuf stream = allocator.buffer(size).slice(0, size);
     try {
       ByteBuffer target = stream.nioBuffer(0, (int) size);
-      if (!compressed) {
+      if (compressed) {
+        Lz4.block(stored, target);
+      } else {
         target.put(stored);
-      } else if (LZ4.decompress(
-              stored, stored.position(), stored.remaining(), target, 0, (int) size)
-          != size) {
+      }
+      if (target.hasRemaining()) {
         throw IpcReader.malformed("it is shorter than it states");
       }
       return stream;

@@ -6,9 +6,11 @@ import static io.sediment.rows.Model.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.Resources;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
 import io.sediment.rrd.Ipc;
+import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.rerun.ArrowBatch;
 import io.sediment.schemas.rerun.Compression;
 import java.io.ByteArrayInputStream;
@@ -18,6 +20,7 @@ import java.nio.channels.Channels;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -66,6 +69,26 @@ class ArrowStreamsTest {
     for (int length = 0; length < bytes.length; length++) {
       byte[] cut = Arrays.copyOf(bytes, length);
       assertThatThrownBy(() -> read(cut)).isInstanceOf(DataException.class);
+    }
+  }
+
+  /** The file is from pyarrow's {@code write_feather}, and its text spans several blocks. */
+  @Test
+  void readsLinkedLz4BlocksAndSurvivesTheirDamage() throws IOException {
+    byte[] file = Resources.toByteArray(Resources.getResource("linked-lz4.arrow"));
+    Object[] cells =
+        IntStream.range(0, 1000).mapToObj(i -> i % 97 + ":" + "ab".repeat(100 + i % 97)).toArray();
+    assertThat(read(file)).isEqualTo(Model.expected(column("a", cells)));
+
+    Random random = new Random(1);
+    for (int attempt = 0; attempt < 300; attempt++) {
+      byte[] damaged = file.clone();
+      damaged[file.length / 2 + random.nextInt(file.length / 2)] = (byte) random.nextInt();
+      try {
+        assertThat(read(damaged)).hasSize(cells.length);
+      } catch (DataException e) {
+        assertThat(e.code()).isEqualTo(ErrorCode.INVALID);
+      }
     }
   }
 

@@ -182,7 +182,7 @@ public final class Exchange {
           query(FORMAT)
               .map(Negotiation::ofName)
               .orElseGet(() -> Negotiation.ofAccepted(context.parsedHeaders().accept()));
-      format.write(new Prefetched(rows), open(200, format.mediaType(), -1));
+      format.write(new ReplyRows(rows, outflow), open(200, format.mediaType(), -1));
     }
   }
 

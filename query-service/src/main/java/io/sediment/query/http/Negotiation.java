@@ -5,7 +5,6 @@ import io.sediment.formats.Format;
 import io.sediment.platform.error.CatalogException;
 import io.vertx.ext.web.MIMEHeader;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,7 +14,7 @@ final class Negotiation {
   private Negotiation() {}
 
   static Format ofContent(String contentType) {
-    return ofMediaType(contentType)
+    return Format.ofMediaType(contentType)
         .orElseThrow(
             () ->
                 CatalogException.invalid(
@@ -36,13 +35,9 @@ final class Negotiation {
   static Format ofAccepted(List<MIMEHeader> types) {
     return types.stream()
         .filter(type -> type.weight() > 0)
-        .flatMap(type -> ofMediaType(type.rawValue()).stream())
+        .flatMap(type -> Format.ofMediaType(type.rawValue()).stream())
         .findFirst()
         .orElse(Format.JSONL);
-  }
-
-  private static Optional<Format> ofMediaType(String header) {
-    return Format.ofMediaType(Ascii.toLowerCase(header.split(";", 2)[0].strip()));
   }
 
   private static String list(Function<Format, String> spelling) {

@@ -105,8 +105,10 @@ public final class Outflow {
   public void awaitSent() {
     try {
       Uninterruptibles.getUninterruptibly(lastWrite, STALL_LIMIT);
-    } catch (ExecutionException | TimeoutException e) {
-      cut();
+    } catch (CancellationException | ExecutionException | TimeoutException e) {
+      if (abandoned.complete(null)) {
+        eventLoop.runOnContext(ready -> reset());
+      }
       throw new CancellationException("The client has stopped reading.");
     }
   }
@@ -124,7 +126,13 @@ public final class Outflow {
 
   /** Ends the reply so that the client knows it is not whole. */
   void cut() {
-    end(() -> response.reset(Http2Error.INTERNAL_ERROR.code()));
+    end(this::reset);
+  }
+
+  private void reset() {
+    if (!response.closed()) {
+      response.reset(Http2Error.INTERNAL_ERROR.code());
+    }
   }
 
   private boolean isOver() {

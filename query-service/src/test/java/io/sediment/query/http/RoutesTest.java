@@ -22,14 +22,15 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -134,13 +135,31 @@ class RoutesTest {
           begun.complete(null);
           outcome.completeAsync(() -> read(exchange), Runnable::run).join();
         });
+    sendAndLeave("Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n", begun);
+    assertThatThrownBy(outcome::get).hasMessageContaining("broke off");
+    assertThat(abandoned).succeedsWithin(Duration.ofSeconds(30));
+  }
+
+  @Test
+  void stopsAFruitlessSearchOnceTheClientHasLeft() throws Exception {
+    var begun = new CompletableFuture<Void>();
+    var closed = new CompletableFuture<Void>();
+    serve(
+        exchange -> {
+          Supplier<Rows> nothing = () -> numbers(0);
+          Rows endless = Streams.concat(NUMBERS, Stream.generate(() -> nothing).iterator());
+          begun.complete(null);
+          exchange.replyRows(Streams.onClose(endless, () -> closed.complete(null)));
+        });
+    sendAndLeave("Content-Length: 0\r\n\r\n", begun);
+    assertThat(closed).succeedsWithin(Duration.ofSeconds(30));
+  }
+
+  private void sendAndLeave(String rest, CompletableFuture<Void> begun) throws Exception {
     try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      String start = "POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n";
-      socket.getOutputStream().write(start.getBytes(UTF_8));
+      socket.getOutputStream().write(("POST / HTTP/1.1\r\nHost: a\r\n" + rest).getBytes(UTF_8));
       begun.get();
     }
-    assertThatThrownBy(outcome::get).hasMessageContaining("broke off");
-    abandoned.get(30, TimeUnit.SECONDS);
   }
 
   private void serve(Consumer<Exchange> handler) {
