@@ -8,13 +8,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import datasets, footprint, kafka, large, s3, tables
+from bench import dataframes, datasets, footprint, kafka, large, s3, tables
 from bench.report import hardware
 from bench.run import Run
 from harness.servers import LAUNCHER, without_analytics
 
 SUITES: dict[str, Callable[[Run], None]] = {
     "datasets": datasets.measure,
+    "dataframes": dataframes.measure,
     "tables": tables.measure,
     "footprint": footprint.measure,
     "kafka": kafka.measure,

@@ -8,7 +8,15 @@ import pyarrow as pa
 import pytest
 
 import sediment as sd
-from e2e.support.recordings import SAMPLE_RELEASES, SPEED, clear, columns, properties, sample, scalars
+from e2e.support.recordings import (
+    SAMPLE_RELEASES,
+    SPEED,
+    clear,
+    columns,
+    properties,
+    sample,
+    scalars,
+)
 from e2e.support.rest import ok, problem
 
 
@@ -42,6 +50,14 @@ def test_given_values_have_rows_where_there_is_no_data(drives, folder):
     assert cells(table, SPEED) == [None, [2.0], [3.0]]
 
 
+def test_no_index_gives_a_row_for_each_segment_with_static_data(drives, folder):
+    drives.register([folder.episode("a"), folder.asset("b")])
+
+    assert drives.dataframe(None).to_pylist() == [
+        {"rerun_segment_id": "b", "elapsed": None, "frame": None, "/assets/b:text": ["mesh"]}
+    ]
+
+
 def test_columns_keep_the_rows_and_contents_choose_them(drives, folder):
     drives.register([folder.recording("a", scalars("/speed", [0], [1]), scalars("/z", [7], [2]))])
 
@@ -73,7 +89,10 @@ def test_narrower_types_are_widened_to_the_datasets(drives, folder):
     table = drives.dataframe("frame")
 
     table.validate(full=True)
-    assert cells(table, "/e:v") == [[{"x": 1, "y": None, "z": None}], [{"x": None, "y": "b", "z": True}]]
+    assert cells(table, "/e:v") == [
+        [{"x": 1, "y": None, "z": None}],
+        [{"x": None, "y": "b", "z": True}],
+    ]
 
 
 def arrays():
@@ -126,7 +145,14 @@ def test_logged_has_the_rows_that_a_dataframe_hides(drives, folder):
 
     table = drives.logged("/log").sort_by("rerun_row_id")
 
-    assert cells(table, "/log:text") == [["error"], ["fine"], ["stepped back"], None, None, ["later"]]
+    assert cells(table, "/log:text") == [
+        ["error"],
+        ["fine"],
+        ["stepped back"],
+        None,
+        None,
+        ["later"],
+    ]
     assert cells(table, "frame") == [5, 5, 3, None, 9, None]
     assert cells(table, "/log:unit")[3] == ["static"]
     assert cells(table, "/log:Clear:is_recursive")[4] == [False]
@@ -203,7 +229,9 @@ def test_mistakes_are_explained(drives, folder, rest):
 
 def test_a_changed_file_fails_the_read_even_in_mid_stream(drives, folder):
     images = {"frame": list(range(8))}, [[bytes([n]) * 1_000_000] for n in range(8)]
-    paths = [folder.recording(name, columns("/camera", images[0], blob=images[1])) for name in "abc"]
+    paths = [
+        folder.recording(name, columns("/camera", images[0], blob=images[1])) for name in "abc"
+    ]
     drives.register(paths)
     paths[-1].write_bytes(paths[0].read_bytes()[:-1])
 
@@ -216,5 +244,10 @@ def test_a_changed_file_fails_the_read_even_in_mid_stream(drives, folder):
 def test_openapi_describes_the_calls(rest, sediment):
     paths = rest.get(f"{sediment.http}/q/openapi?format=json").json()["paths"]
 
-    for call, method in {"dataframe": "post", "logged": "get", "segments": "get", "export": "get"}.items():
+    for call, method in {
+        "dataframe": "post",
+        "logged": "get",
+        "segments": "get",
+        "export": "get",
+    }.items():
         assert "200" in paths[f"/api/v1/datasets/{{dataset}}/{call}"][method]["responses"]

@@ -21,7 +21,9 @@ def exported(drives, segment, folder, **options):
     """Returns the file, once Rerun has verified it."""
     path = folder.file("export.rrd")
     drives.export(segment, path, **options)
-    verdict = subprocess.run([RERUN_BINARY, "rrd", "verify", path], capture_output=True, text=True, check=False)
+    verdict = subprocess.run(
+        [RERUN_BINARY, "rrd", "verify", path], capture_output=True, text=True, check=False
+    )
     assert verdict.returncode == 0, verdict.stderr
     return path
 
@@ -33,7 +35,9 @@ def everything(drives):
 @pytest.mark.parametrize("release", SAMPLE_RELEASES)
 def test_all_layers_become_one_recording(drives, client, catalogs, folder, rest, release):
     # Names that a manifest spells alike, and a chunk that takes several reads.
-    extra = [columns("/e", {"frame": [n]}, **{name: [[n]]}) for n, name in enumerate(["a-b", "a_b"])]
+    extra = [
+        columns("/e", {"frame": [n]}, **{name: [[n]]}) for n, name in enumerate(["a-b", "a_b"])
+    ]
     layers = {"base": sample(release), "twin": sample(release)}
     layers["extra"] = folder.recording("other", *extra, noise(MIB))
     for layer, path in layers.items():
@@ -46,7 +50,11 @@ def test_all_layers_become_one_recording(drives, client, catalogs, folder, rest,
     assert everything(copy).equals(everything(drives))
     theirs = catalogs.theirs.create_dataset(drives.name)
     assert theirs.register([path.as_uri()]).wait().segment_ids == ["renamed"]
-    rows = theirs.filter_contents(["/**", "/__properties/**"]).reader("frame", fill_latest_at=True).to_arrow_table()
+    rows = (
+        theirs.filter_contents(["/**", "/__properties/**"])
+        .reader("frame", fill_latest_at=True)
+        .to_arrow_table()
+    )
     assert everything(drives).select(rows.column_names).equals(rows.sort_by("frame"))
 
 

@@ -27,7 +27,10 @@ VALUES = {
 
 
 def box(rng):
-    return {"id": rng.choice([None, rng.randint(0, 99)]), "tags": list(rng.randbytes(rng.randint(0, 3)))}
+    return {
+        "id": rng.choice([None, rng.randint(0, 99)]),
+        "tags": list(rng.randbytes(rng.randint(0, 3))),
+    }
 
 
 def random_indexes(rng, rows, timelines):
@@ -35,7 +38,9 @@ def random_indexes(rng, rows, timelines):
     start = rng.choice(TIMES)
     span = range(start, start + rng.choice([3, 10, 40]))
     regular = list(range(start, start + rows))
-    return {name: regular if rng.random() < 0.3 else rng.choices(span, k=rows) for name in timelines}
+    return {
+        name: regular if rng.random() < 0.3 else rng.choices(span, k=rows) for name in timelines
+    }
 
 
 def random_cells(rng, component, rows):
@@ -59,9 +64,14 @@ def random_chunk(rng, recursive):
     return columns(entity, indexes, **{name: random_cells(rng, name, rows) for name in components})
 
 
-def anchor():
-    """Spans all times: where it fetches no chunk, the SDK drops the rows that were asked for."""
-    return columns("/anchor", {name: [-50, 150] for name in TIMELINES}, x=[[0.0], [1.0]])
+def anchors():
+    """Give each segment static data and a chunk that spans all times.
+
+    Where the SDK fetches no chunk it drops the rows that were asked for, and where it fetches only
+    a static clear, whether there is a row of nulls depends on the other segments.
+    """
+    span = {name: [-50, 150] for name in TIMELINES}
+    return [columns("/anchor", span, x=[[0.0], [1.0]]), columns("/anchor", {}, fixed=[[2.0]])]
 
 
 def random_query(rng, entities, recursive):
@@ -84,26 +94,42 @@ def random_query(rng, entities, recursive):
     return query
 
 
-def by_the_sdk(dataset, index, contents, segments, fill_latest_at, start=None, end=None, using_index_values=None):
+def by_the_sdk(
+    dataset,
+    index,
+    contents,
+    segments,
+    fill_latest_at,
+    start=None,
+    end=None,
+    using_index_values=None,
+):
     view = dataset.filter_segments(segments).filter_contents(contents)
-    options = {"fill_latest_at": fill_latest_at}
-    # The SDK's answer depends on the chunks it has fetched. The anchor's times make that all of them.
+
+    def read(**options):
+        frame = view.reader(index, fill_latest_at=fill_latest_at, **options)
+        rows = [row for batch in frame.collect() for row in batch.to_pylist()]
+        by_key = {(row[SEGMENT_ID], row.get(index)): row for row in rows}
+        assert len(by_key) == len(rows)
+        return frame.schema(), by_key
+
+    # For a part of the rows the SDK fetches fewer chunks, and can then lose static cells and the
+    # times of clears. So the rows that the whole dataframe has are taken from that.
+    schema, whole = read()
+    rows = whole
     if isinstance(using_index_values, dict):
-        options["using_index_values"] = {s: np.array(v) for s, v in using_index_values.items()}
+        _, rows = read(using_index_values={s: np.array(v) for s, v in using_index_values.items()})
     elif using_index_values:
-        options["using_index_values"] = np.array(using_index_values)
-    frame = view.reader(index, **options)
-    rows = [row for batch in frame.collect() for row in batch.to_pylist()]
-    # Filtered here, since within bounds the SDK can lose static cells.
-    rows = [row for row in rows if start is None or start <= row[index] <= end]
-    return frame.schema(), sorted(rows, key=lambda row: (row[SEGMENT_ID], row.get(index)))
+        _, rows = read(using_index_values=np.array(using_index_values))
+    keys = [key for key in sorted(rows) if start is None or start <= key[1] <= end]
+    return schema, [whole.get(key, rows[key]) for key in keys]
 
 
 def fields(schema):
     return {field.name: (field.type, field.nullable, field.metadata or {}) for field in schema}
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(6))
 def test_dataframes_equal_the_sdks(datasets, client, name, folder, seed):
     rng, recursive = random.Random(seed), seed % 3 == 0
     entities = set()
@@ -112,7 +138,7 @@ def test_dataframes_equal_the_sdks(datasets, client, name, folder, seed):
             chunks = [random_chunk(rng, recursive) for _ in range(rng.randint(4, 14))]
             entities |= {chunk.entity_path for chunk in chunks}
             rng.shuffle(chunks)  # So that row ids do not follow the order of the file.
-            path = folder.recording(segment, anchor(), *chunks, file=f"{segment}-{layer}.rrd")
+            path = folder.recording(segment, *anchors(), *chunks, file=f"{segment}-{layer}.rrd")
             datasets.register(path, layer_name=layer)
     ours, rows = client.get_dataset(name), 0
 

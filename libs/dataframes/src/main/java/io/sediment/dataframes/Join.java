@@ -36,7 +36,6 @@ final class Join {
         partsByChunk.add(parts);
       }
     }
-    statics.values().removeIf(cell -> cell.part().isClear());
     temporal.keySet().removeAll(statics.keySet());
   }
 

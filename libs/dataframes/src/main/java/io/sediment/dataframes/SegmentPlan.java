@@ -63,7 +63,7 @@ final class SegmentPlan {
   /** Null if the data decides which rows there are. */
   private long @Nullable [] givenRows() {
     if (query.index() == null) {
-      return columns.values().stream().anyMatch(Series::isStatic) ? ONE_ROW : new long[0];
+      return chunks.isEmpty() ? new long[0] : ONE_ROW;
     }
     IndexValues values = query.indexValues();
     return values == null

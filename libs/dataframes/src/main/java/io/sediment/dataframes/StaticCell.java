@@ -2,7 +2,7 @@ package io.sediment.dataframes;
 
 import io.sediment.rrd.ColumnBuilder;
 
-/** One stored cell in every row. */
+/** One stored cell in every row, or a null if it is a clear. */
 record StaticCell(Part part, int row) implements Cells {
   StaticCell newer(StaticCell other) {
     return part.chunk().rowId(row).compareTo(other.part.chunk().rowId(other.row)) > 0
@@ -12,7 +12,11 @@ record StaticCell(Part part, int row) implements Cells {
 
   @Override
   public void appendTo(ColumnBuilder out, int from, int to) {
-    part.cells().repeat(out, row, to - from);
+    if (part.isClear()) {
+      out.appendNulls(to - from);
+    } else {
+      part.cells().repeat(out, row, to - from);
+    }
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.sediment.dataframes.Logs.Row;
 import io.sediment.rrd.Sorbet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -49,7 +50,7 @@ final class Model {
     var cells = new TreeMap<String, Object>();
     var times = new TreeMap<String, Long>();
     for (Column column : columns) {
-      Row chosen = staticValue(column).or(() -> eventAt(column, time)).orElse(null);
+      Row chosen = staticRow(column).or(() -> eventAt(column, time)).orElse(null);
       if (chosen == null) {
         continue;
       }
@@ -57,7 +58,7 @@ final class Model {
       if (value != null) {
         cells.put(column.entity + ":" + column.component, value);
       }
-      if (value != null || time(chosen) == time) {
+      if (value != null || Objects.equals(chosen.times().get(index), time)) {
         chosen.times().forEach((name, other) -> times.merge(name, other, Math::max));
       }
     }
@@ -72,11 +73,10 @@ final class Model {
         .max(comparingLong(this::time).thenComparingLong(Row::id));
   }
 
-  private Optional<Row> staticValue(Column column) {
+  private Optional<Row> staticRow(Column column) {
     return statics(column.entity)
         .filter(row -> valueOf(column, row) != null || isClear(row))
-        .max(comparingLong(Row::id))
-        .filter(row -> !isClear(row));
+        .max(comparingLong(Row::id));
   }
 
   /** The values and clears on the index that count for a column. */

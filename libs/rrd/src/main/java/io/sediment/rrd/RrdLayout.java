@@ -23,7 +23,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * A file of one recording, with a footer, that is made of other files' chunks as they are stored.
- * It is the {@link #head}, then each chunk's {@link #header}, its stored body and the {@link
+ * It is the {@link #head}, then each chunk's {@link #header}, its stored body and its {@link
  * #label}, then the {@link #tail}.
  */
 public final class RrdLayout {
@@ -32,7 +32,6 @@ public final class RrdLayout {
 
   private final StoreId store;
   private final byte[] head;
-  private final byte[] label;
   private final List<ChunkIndex> layers = new ArrayList<>();
   private final Set<Tuid> ids = new HashSet<>();
   private long end;
@@ -52,7 +51,6 @@ public final class RrdLayout {
             .toByteArray();
     head =
         Bytes.concat(STREAM_HEADER, frame(Framing.ANNOUNCEMENT, announcement.length), announcement);
-    label = ChunkMessage.newBuilder().setStore(store).build().toByteArray();
     end = head.length;
   }
 
@@ -63,7 +61,7 @@ public final class RrdLayout {
     for (int chunk = 0; chunk < index.getSizesCount(); chunk++) {
       if (wanted.test(chunk) && ids.add(Tuid.of(index.getIds(), chunk))) {
         moved.setOffsets(chunk, end + Framing.MESSAGE_HEADER_BYTES);
-        moved.setSizes(chunk, index.getSizes(chunk) + label.length);
+        moved.setSizes(chunk, bodyBytes(index, chunk));
         end = moved.getOffsets(chunk) + moved.getSizes(chunk);
         placed.add(chunk);
       } else {
@@ -78,13 +76,21 @@ public final class RrdLayout {
     return head.clone();
   }
 
-  public byte[] header(long storedBytes) {
-    return frame(Framing.CHUNK, storedBytes + label.length);
+  public byte[] header(ChunkIndex index, int chunk) {
+    return frame(Framing.CHUNK, bodyBytes(index, chunk));
   }
 
-  /** Protobuf lets a later value replace an earlier one, so this moves a chunk to our recording. */
-  public byte[] label() {
-    return label.clone();
+  /**
+   * Protobuf lets a later value replace an earlier one, so this moves a chunk to our recording. It
+   * also adds what early writers left out, and what a footer is checked against.
+   */
+  public byte[] label(ChunkIndex index, int chunk) {
+    return ChunkMessage.newBuilder()
+        .setStore(store)
+        .setId(Tuid.of(index.getIds(), chunk).toWire())
+        .setIsStatic(index.getIsStatic(chunk))
+        .build()
+        .toByteArray();
   }
 
   /** Where the tail starts. */
@@ -103,6 +109,10 @@ public final class RrdLayout {
         frame(Framing.END, footer.length),
         footer,
         Framing.trailer(end + Framing.MESSAGE_HEADER_BYTES, ByteBuffer.wrap(footer)));
+  }
+
+  private long bodyBytes(ChunkIndex index, int chunk) {
+    return index.getSizes(chunk) + label(index, chunk).length;
   }
 
   private static byte[] frame(long kind, long bodyBytes) {

@@ -115,9 +115,9 @@ public final class SegmentExports {
             chunks.stream().anyMatch(chunk -> chunk.layer().url().isRemote()));
     file.put(layout.head());
     for (ChunkRef chunk : chunks) {
-      file.put(layout.header(chunk.sizeBytes()));
+      file.put(layout.header(chunk.layer().chunks(), chunk.chunk()));
       file.copy(chunk);
-      file.put(layout.label());
+      file.put(layout.label(chunk.layer().chunks(), chunk.chunk()));
     }
     file.put(tail);
     file.flush();
