@@ -12,14 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from e2e.support.rest import ok, problem
-from e2e.support.tables import unchanged
+from e2e.support.tables import MEDIA_TYPES, unchanged
 
-MEDIA_TYPES = {
-    "arrow": "application/vnd.apache.arrow.stream",
-    "parquet": "application/vnd.apache.parquet",
-    "jsonl": "application/x-ndjson",
-    "csv": "text/csv",
-}
 VARIED = pa.table(
     {
         "id": [1, 2, 3],

@@ -7,6 +7,12 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 KEY_MARK = {"rerun:is_table_index": "true"}
+MEDIA_TYPES = {
+    "arrow": "application/vnd.apache.arrow.stream",
+    "parquet": "application/vnd.apache.parquet",
+    "jsonl": "application/x-ndjson",
+    "csv": "text/csv",
+}
 LABELS = pa.schema(
     [pa.field("id", pa.int64(), metadata=KEY_MARK), ("kind", pa.string()), ("score", pa.float64())]
 )

@@ -20,6 +20,7 @@ enum Convention {
       ',', "(?<d>\\d\\d?)[./-](?<m>\\d\\d?)[./-](?<y>\\d{4})");
 
   private static final int MAX_LENGTH = 64;
+  private static final char TYPOGRAPHIC_MINUS = '−';
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
@@ -59,6 +60,8 @@ enum Convention {
       return cell;
     } else if (cell.length() > MAX_LENGTH || Character.isLetter(cell.charAt(0))) {
       return null;
+    } else if (cell.charAt(0) == TYPOGRAPHIC_MINUS) {
+      return read("-" + cell.substring(1));
     } else if (number.matcher(cell).matches()) {
       int whole = cell.indexOf(point);
       return whole < 0

@@ -6,7 +6,6 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.sediment.formats.values.Json;
 import io.sediment.rows.DataException;
-import io.sediment.schemas.log.ErrorCode;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
@@ -51,7 +50,7 @@ final class CsvRecords implements Closeable {
             .allowUnclosedQuote(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .maxBufferSize(Json.MAX_CELL_CHARACTERS)
+            .maxBufferSize(Json.MAX_ROW_CHARACTERS)
             .build(collector, text);
     lines = reader.iterator();
   }
@@ -78,7 +77,7 @@ final class CsvRecords implements Closeable {
       throw DataException.invalid(
           "Line %d has a quote that does not close at the end of its cell, or a cell of more than"
               + " %,d characters. Put such a cell in quotes, and double the quotes within it.",
-          collector.line(), Json.MAX_CELL_CHARACTERS);
+          collector.line(), Json.MAX_ROW_CHARACTERS);
     }
   }
 
@@ -113,12 +112,8 @@ final class CsvRecords implements Closeable {
       characters += length + 1;
       if (position >= ParsedRows.MAX_FIELDS) {
         throw ParsedRows.tooManyFields();
-      } else if (characters > Json.MAX_CELL_CHARACTERS) {
-        throw DataException.of(
-            ErrorCode.TOO_LARGE,
-            "Line %d has more than %,d characters. Send such rows as Arrow.",
-            line(),
-            Json.MAX_CELL_CHARACTERS);
+      } else if (characters > Json.MAX_ROW_CHARACTERS) {
+        throw ParsedRows.tooLong(line());
       }
       String cell = new String(text, start, length);
       cells.add(Formulas.unguard(layout.padded() && !inQuotes ? cell.strip() : cell));

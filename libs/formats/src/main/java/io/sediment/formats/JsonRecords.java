@@ -10,8 +10,10 @@ import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import org.apache.commons.io.input.ProxyReader;
 
 /** The objects of a file that holds them one after another, or in an array. */
 final class JsonRecords implements Closeable {
@@ -23,15 +25,17 @@ final class JsonRecords implements Closeable {
   private final Path file;
   private final JsonParser json;
   private int line;
+  private long rowCharacters;
 
   JsonRecords(Path file) throws IOException {
     this.file = file;
-    json = Json.FACTORY.createParser(TextFile.open(file));
+    json = Json.FACTORY.createParser(new Metered(TextFile.open(file)));
   }
 
   /** Reads the next object. Returns its characters, or -1 after the last. */
   long next(Member member) throws IOException {
     long start = json.currentLocation().getCharOffset();
+    rowCharacters = 0;
     String key = "";
     try {
       if (!findObject()) {
@@ -89,6 +93,21 @@ final class JsonRecords implements Closeable {
   private static String cause(JsonProcessingException malformed) {
     return malformed
         .getOriginalMessage()
-        .replaceFirst("(?s)( \\((start marker|for \\w+ starting|not recognized)|: enable ).*", "");
+        .replaceFirst("(?s)( \\((start marker|for \\w+ starting)|: (enable|maybe) ).*", "");
+  }
+
+  /** Stops an object that would fill the heap, whatever it is made of. */
+  private final class Metered extends ProxyReader {
+    Metered(Reader text) {
+      super(text);
+    }
+
+    @Override
+    protected void afterRead(int characters) {
+      rowCharacters += characters;
+      if (rowCharacters > Json.MAX_ROW_CHARACTERS) {
+        throw ParsedRows.tooLong(line);
+      }
+    }
   }
 }

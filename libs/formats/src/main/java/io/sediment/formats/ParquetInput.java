@@ -28,7 +28,10 @@ final class ParquetInput {
   static final String MEMORY_LIMIT = "1GiB";
 
   private static final long BATCH_BYTES = 16 << 20;
-  private static final int BATCH_ROWS = 16_384;
+
+  /** Few, as a file's sizes do not show how often a dictionary repeats a long value. */
+  private static final int BATCH_ROWS = 2048;
+
   private static final Map<String, String> SETTINGS =
       Map.of(
           "threads", "1",

@@ -1,5 +1,6 @@
 package io.sediment.formats;
 
+import io.sediment.formats.values.Json;
 import io.sediment.formats.values.ValueReader;
 import io.sediment.rows.DataException;
 import io.sediment.rows.Rows;
@@ -49,6 +50,14 @@ final class ParsedRows implements Rows {
         "The file has more than %,d columns and nested keys. Keep values out of the names, or"
             + " create the table first, with a map or text column for them.",
         MAX_FIELDS);
+  }
+
+  static DataException tooLong(long line) {
+    return DataException.of(
+        ErrorCode.TOO_LARGE,
+        "The row on line %d has more than %,d characters. Send such rows as Arrow.",
+        line,
+        Json.MAX_ROW_CHARACTERS);
   }
 
   @Override

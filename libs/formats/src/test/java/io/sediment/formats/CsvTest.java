@@ -46,6 +46,7 @@ class CsvTest extends FormatFixture {
         semicolons.replace('.', ',').replace("1234", "1.234"),
         CLEAN.replace(',', '\t'),
         CLEAN.replace(',', '|'),
+        CLEAN.replace("-0.25", "−0.25"),
         CLEAN.replace(",", ", "),
         CLEAN.replace("1234.5", "\"1,234.5\""),
         CLEAN.replaceAll("[^,\n]+", "\"$0\""),

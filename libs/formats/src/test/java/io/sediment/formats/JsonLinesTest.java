@@ -98,6 +98,8 @@ class JsonLinesTest extends FormatFixture {
 
     assertThat(refusal(JSONL, keys, null)).contains("more than 10,000 columns");
     assertThat(refusal(JSONL, "{\"a\":" + "[".repeat(9999), null)).contains("too deeply nested");
+    assertThat(refusal(JSONL, "{}\n{\"xy\":[" + "1234567,".repeat(9 << 20), TABLE))
+        .startsWith("The row on line 2 has more than 67,108,864 characters.");
   }
 
   private Rows json(String apostrophized) {

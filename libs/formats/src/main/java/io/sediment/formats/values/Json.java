@@ -16,8 +16,8 @@ import java.nio.charset.StandardCharsets;
 
 /** The one dialect of JSON that rows are read and written in. */
 public final class Json {
-  /** The longest cell of a text format. In Base64, that is 48 MiB of bytes. */
-  public static final int MAX_CELL_CHARACTERS = 64 << 20;
+  /** The longest row of a text format. In Base64, that is 48 MiB of bytes. */
+  public static final int MAX_ROW_CHARACTERS = 64 << 20;
 
   private static final int MAX_DEPTH = 32;
 
@@ -35,7 +35,7 @@ public final class Json {
           .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxStringLength(MAX_CELL_CHARACTERS)
+                  .maxStringLength(MAX_ROW_CHARACTERS)
                   .maxNestingDepth(MAX_DEPTH)
                   .build())
           .build();
