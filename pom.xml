@@ -26,6 +26,7 @@
     <module>libs/dataframes</module>
     <module>libs/sql</module>
     <module>libs/platform</module>
+    <module>libs/catalog</module>
     <module>registry-service</module>
     <module>ingest-service</module>
     <module>query-service</module>
@@ -93,6 +94,11 @@
       <dependency>
         <groupId>io.sediment</groupId>
         <artifactId>sediment-platform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sediment</groupId>
+        <artifactId>sediment-catalog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,11 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.sediment</groupId>
-      <artifactId>sediment-platform</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-jdbc-postgresql</artifactId>
+      <artifactId>sediment-catalog</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>

@@ -13,15 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>io.sediment</groupId>
-      <artifactId>sediment-platform</artifactId>
+      <artifactId>sediment-catalog</artifactId>
     </dependency>
     <dependency>
       <groupId>io.sediment</groupId>
       <artifactId>sediment-formats</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.sediment</groupId>
-      <artifactId>sediment-tables</artifactId>
     </dependency>
     <dependency>
       <groupId>io.sediment</groupId>
@@ -34,10 +30,6 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest-jackson</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-jdbc-postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>

@@ -3,9 +3,11 @@ package io.sediment.schemas;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.Event;
 import io.sediment.schemas.log.Inspection;
+import io.sediment.schemas.log.MaintainTable;
 import io.sediment.schemas.log.Outcome;
 import io.sediment.schemas.log.Request;
 import io.sediment.schemas.log.Stored;
+import io.sediment.schemas.log.TableWrite;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,9 +33,11 @@ public final class AvroFormat<T> {
   public static final AvroFormat<Command> COMMAND = new AvroFormat<>(Command.class);
   public static final AvroFormat<Event> EVENT = new AvroFormat<>(Event.class);
   public static final AvroFormat<Outcome> OUTCOME = new AvroFormat<>(Outcome.class);
+  public static final AvroFormat<TableWrite> TABLE_WRITE = new AvroFormat<>(TableWrite.class);
+  public static final AvroFormat<MaintainTable> UPKEEP = new AvroFormat<>(MaintainTable.class);
   static final AvroFormat<Stored> STORED = new AvroFormat<>(Stored.class);
   static final List<AvroFormat<?>> ALL =
-      List.of(REQUEST, INSPECTION, COMMAND, EVENT, OUTCOME, STORED);
+      List.of(REQUEST, INSPECTION, COMMAND, EVENT, OUTCOME, TABLE_WRITE, UPKEEP, STORED);
 
   private final SpecificData model;
   private final Schema schema;

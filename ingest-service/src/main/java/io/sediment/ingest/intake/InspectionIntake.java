@@ -1,5 +1,6 @@
 package io.sediment.ingest.intake;
 
+import io.sediment.catalog.Lane;
 import io.sediment.ingest.inspection.Inspector;
 import io.sediment.platform.log.Publisher;
 import io.sediment.platform.log.Topic;
@@ -19,7 +20,7 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 final class InspectionIntake {
   private final Inspector inspector;
   private final Publisher publisher;
-  private final Lane lane = new Lane("inspection");
+  private final Lane lane = new Lane("inspection", 128);
 
   InspectionIntake(Inspector inspector, Publisher publisher) {
     this.inspector = inspector;

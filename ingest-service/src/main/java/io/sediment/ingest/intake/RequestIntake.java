@@ -2,6 +2,7 @@ package io.sediment.ingest.intake;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.sediment.catalog.Lane;
 import io.sediment.ingest.inspection.Inspector;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
@@ -47,7 +48,7 @@ final class RequestIntake {
   private final RequestReader reader;
   private final Inspector inspector;
   private final Publisher publisher;
-  private final Lane lane = new Lane("request");
+  private final Lane lane = new Lane("request", 128);
 
   /**
    * For each dataset with requests under way: completes when the newest has gone to the producer.

@@ -76,6 +76,26 @@ final class ArrayStore implements ObjectStore {
   }
 
   @Override
+  public void delete(ObjectUrl url) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void deleteFolder(ObjectUrl url) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void createFolder(ObjectUrl url) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void sync(ObjectUrl url) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
   public Optional<String> directUrl(ObjectUrl url, Duration validity) {
     throw new UnsupportedOperationException();
   }

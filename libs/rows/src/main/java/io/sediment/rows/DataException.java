@@ -15,7 +15,7 @@ public final class DataException extends RuntimeException {
   private final String quotation;
 
   private DataException(ErrorCode code, String message, String quotation) {
-    super(message, null, false, false);
+    super(message, null, false, true);
     this.code = code;
     this.quotation = quotation;
   }
@@ -34,6 +34,12 @@ public final class DataException extends RuntimeException {
   @FormatMethod
   public DataException quoting(String format, @Nullable Object... values) {
     return new DataException(code, summary(), " " + String.format(format, values));
+  }
+
+  /** For stack traces, which are not kept for good as the log is. */
+  @Override
+  public String getLocalizedMessage() {
+    return detail();
   }
 
   public ErrorCode code() {

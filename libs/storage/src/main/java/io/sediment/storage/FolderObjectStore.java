@@ -1,6 +1,8 @@
 package io.sediment.storage;
 
 import com.google.common.collect.Streams;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.sediment.storage.StorageException.Kind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +14,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -59,6 +62,48 @@ final class FolderObjectStore implements ObjectStore {
   @Override
   public void abortParts(ObjectUrl url, String uploadId) {
     new PendingFile(url, uploadId).discard();
+  }
+
+  @Override
+  public void delete(ObjectUrl url) {
+    try {
+      Files.deleteIfExists(url.toFile());
+    } catch (IOException e) {
+      throw FileErrors.explain("delete", url, e);
+    }
+  }
+
+  @Override
+  public void deleteFolder(ObjectUrl prefix) {
+    if (Files.notExists(prefix.toFile())) {
+      return;
+    }
+    try {
+      // It follows no link. The option is for systems that cannot rule out a race with one.
+      MoreFiles.deleteRecursively(prefix.toFile(), RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw FileErrors.explain("delete", prefix, e);
+    }
+  }
+
+  @Override
+  public void createFolder(ObjectUrl prefix) {
+    try {
+      Folders.make(prefix.toFile(), prefix);
+    } catch (IOException e) {
+      throw FileErrors.explain("write", prefix, e);
+    }
+  }
+
+  @Override
+  public void sync(ObjectUrl url) {
+    Path path = url.toFile();
+    try {
+      Folders.sync(path);
+      Folders.sync(Objects.requireNonNullElse(path.getParent(), path));
+    } catch (IOException e) {
+      throw FileErrors.explain("write", url, e);
+    }
   }
 
   @Override

@@ -26,6 +26,15 @@ public interface ObjectStore {
    */
   ObjectReader open(ObjectUrl url, long sizeBytes, @Nullable String stamp);
 
+  /** Reads an object from start to end, holding nothing open between pieces. */
+  default InputStream read(ObjectUrl url, long sizeBytes) {
+    return new Pieces(this, url, sizeBytes);
+  }
+
+  default byte[] readAll(ObjectUrl url, long sizeBytes) {
+    return Pieces.read(this, url, sizeBytes, 0, Math.toIntExact(sizeBytes));
+  }
+
   /**
    * Writes a new object in constant memory. Fails with {@code EXISTS} rather than replace one, and
    * with {@code INVALID} if the body has another size. If the body throws, also on the read that
@@ -48,6 +57,18 @@ public interface ObjectStore {
 
   /** Discards the parts. Does nothing if they are gone already. */
   void abortParts(ObjectUrl url, String uploadId);
+
+  /** Does nothing if the object is gone already. A crash may bring it back. */
+  void delete(ObjectUrl url);
+
+  /** Deletes everything below the prefix. */
+  void deleteFolder(ObjectUrl prefix);
+
+  /** Makes a durable folder for a library to write in, where the store has folders. */
+  void createFolder(ObjectUrl prefix);
+
+  /** Makes durable a file or folder that a library wrote, and its name in its folder. */
+  void sync(ObjectUrl url);
 
   /** Signs an address at which clients can read the object, if they can reach the store. */
   Optional<String> directUrl(ObjectUrl url, Duration validity);

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.util.concurrent.Striped;
-import io.sediment.storage.StorageException.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -38,9 +37,6 @@ final class PendingFile {
 
   /** Keeps a straggling part from writing into the file once it is verified. */
   private static final Striped<ReadWriteLock> UPLOADS = Striped.lazyWeakReadWriteLock(1 << 20);
-
-  /** Keeps a writer from relying on a folder that another has made but not yet synced. */
-  private static final Object MAKING_FOLDERS = new Object();
 
   private final ObjectUrl url;
   private final Path target;
@@ -81,7 +77,7 @@ final class PendingFile {
     var file = new PendingFile(url, id);
     try {
       file.openNew().close();
-      sync(file.folder);
+      Folders.sync(file.folder);
       return id;
     } catch (IOException e) {
       throw FileErrors.explain("write", url, e);
@@ -129,9 +125,7 @@ final class PendingFile {
   }
 
   private FileChannel openNew() throws IOException {
-    synchronized (MAKING_FOLDERS) {
-      makeFolder(folder);
-    }
+    Folders.make(folder, url);
     return FileChannel.open(path, CREATE_NEW, WRITE);
   }
 
@@ -178,32 +172,9 @@ final class PendingFile {
       Files.createLink(target, path);
     } catch (FileAlreadyExistsException e) {
       // The caller may now rely on the file, and its writer may have died before this step.
-      sync(folder);
+      Folders.sync(folder);
       throw StorageException.exists(url);
     }
-    sync(folder);
-  }
-
-  private void makeFolder(Path wanted) throws IOException {
-    Path parent = wanted.getParent();
-    if (parent == null || Files.isDirectory(wanted)) {
-      return;
-    }
-    makeFolder(parent);
-    try {
-      Files.createDirectories(wanted);
-    } catch (FileAlreadyExistsException e) {
-      throw new StorageException(
-          Kind.INVALID,
-          "%s cannot be written, because %s is not a folder.".formatted(url, ObjectUrl.of(wanted)),
-          e);
-    }
-    sync(parent);
-  }
-
-  private static void sync(Path folder) throws IOException {
-    try (FileChannel channel = FileChannel.open(folder)) {
-      channel.force(true);
-    }
+    Folders.sync(folder);
   }
 }

@@ -12,6 +12,7 @@ import io.minio.ListObjectsV2Args;
 import io.minio.MinioAsyncClient;
 import io.minio.ObjectArgs;
 import io.minio.PutObjectAPIArgs;
+import io.minio.RemoveObjectArgs;
 import io.minio.StatObjectArgs;
 import io.minio.StatObjectResponse;
 import io.minio.UploadPartArgs;
@@ -186,6 +187,26 @@ final class S3ObjectStore implements ObjectStore {
                             at(url, AbortMultipartUploadArgs.builder()).uploadId(uploadId).build())
                         .get()));
   }
+
+  @Override
+  public void delete(ObjectUrl url) {
+    S3Calls.write(
+        url, () -> client.removeObject(at(url, RemoveObjectArgs.builder()).build()).get());
+  }
+
+  @Override
+  public void deleteFolder(ObjectUrl prefix) {
+    try (Stream<StoredObject> objects = list(prefix)) {
+      objects.forEach(object -> delete(object.url()));
+    }
+  }
+
+  @Override
+  public void createFolder(ObjectUrl prefix) {}
+
+  /** An object is durable once it is visible. */
+  @Override
+  public void sync(ObjectUrl url) {}
 
   @Override
   public Optional<String> directUrl(ObjectUrl url, Duration validity) {

@@ -64,6 +64,26 @@ public final class Stores implements ObjectStore {
   }
 
   @Override
+  public void delete(ObjectUrl url) {
+    storeOf(url).delete(url);
+  }
+
+  @Override
+  public void deleteFolder(ObjectUrl prefix) {
+    storeOf(prefix).deleteFolder(prefix);
+  }
+
+  @Override
+  public void createFolder(ObjectUrl prefix) {
+    storeOf(prefix).createFolder(prefix);
+  }
+
+  @Override
+  public void sync(ObjectUrl url) {
+    storeOf(url).sync(url);
+  }
+
+  @Override
   public Optional<String> directUrl(ObjectUrl url, Duration validity) {
     return storeOf(url).directUrl(url, validity);
   }

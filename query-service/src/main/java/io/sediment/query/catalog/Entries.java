@@ -1,5 +1,6 @@
 package io.sediment.query.catalog;
 
+import io.sediment.catalog.StoredTable;
 import io.sediment.platform.database.Database;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.EntryId;
@@ -22,11 +23,12 @@ import java.util.Optional;
 public final class Entries {
   private static final String SELECT =
       """
-      SELECT id, name, kind, settings, version, segments, layers, size_bytes, created_at, updated_at
+      SELECT id, name, kind, settings, version, segments, layers, size_bytes, created_at, updated_at,
+        lance_version, row_count, table_url
       FROM entries WHERE deleted_sequence IS NULL
       """;
 
-  /** The creation or deletion of a dataset of recordings. */
+  /** The creation or deletion of a dataset of recordings, or of a table. */
   public record Change(long sequence, EntryId entry, boolean deleted) {}
 
   private final Database database;
@@ -106,7 +108,7 @@ public final class Entries {
         FROM entries, LATERAL (VALUES (created_sequence, false), (deleted_sequence, true))
           AS change (sequence, deleted)
         WHERE coalesce(deleted_sequence, created_sequence) > ? AND change.sequence > ?
-          AND kind = 'DATASET'
+          AND kind IN ('DATASET', 'TABLE')
         ORDER BY 1""",
         row -> new Change(row.getLong(1), EntryId.parse(row.getString(2)), row.getBoolean(3)),
         sequence,
@@ -118,13 +120,15 @@ public final class Entries {
   }
 
   private static Entry read(ResultSet row) throws SQLException {
+    EntryKind kind = EntryKind.valueOf(row.getString(3));
     return new Entry(
         EntryId.parse(row.getString(1)),
         row.getString(2),
-        EntryKind.valueOf(row.getString(3)),
+        kind,
         StoredValues.decode(Settings.class, row.getBytes(4)),
         new Totals(row.getLong(5), row.getLong(6), row.getLong(7), row.getLong(8)),
         Nanos.toInstant(row.getLong(9)),
-        Nanos.toInstant(row.getLong(10)));
+        Nanos.toInstant(row.getLong(10)),
+        kind == EntryKind.TABLE ? StoredTable.read(row) : null);
   }
 }

@@ -1,27 +1,27 @@
 package io.sediment.query.catalog;
 
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.sediment.platform.database.Database;
+import io.sediment.catalog.Outcomes;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.log.Publisher;
 import io.sediment.platform.model.Principals;
 import io.sediment.platform.model.RequestId;
+import io.sediment.rows.DataException;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.EntryKind;
-import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.log.Inspection;
+import io.sediment.schemas.log.MaintainTable;
 import io.sediment.schemas.log.OnDuplicate;
 import io.sediment.schemas.log.Origin;
+import io.sediment.schemas.log.Refuse;
 import io.sediment.schemas.log.Report;
 import io.sediment.schemas.log.Source;
 import io.sediment.schemas.log.Target;
+import io.sediment.tables.Tickets;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class Writes {
 
   private final Publisher publisher;
-  private final Commits commits;
-  private final Database database;
+  private final Outcomes outcomes;
   private final WritesConfig config;
 
-  Writes(Publisher publisher, Commits commits, Database database, WritesConfig config) {
+  Writes(Publisher publisher, Outcomes outcomes, WritesConfig config) {
     this.publisher = publisher;
-    this.commits = commits;
-    this.database = database;
+    this.outcomes = outcomes;
     this.config = config;
   }
 
@@ -68,64 +66,43 @@ public final class Writes {
                 new Inspection(origin, target, kind, sources, onDuplicate, salvage, true)));
   }
 
-  public Optional<Report> find(String request) {
-    return database.first(
-        "SELECT report FROM requests WHERE id = ?", Database.stored(Report.class), request);
-  }
-
   /** The outcome of an earlier request with this id, for a retry whose subject may be gone. */
   public Optional<Report> repeat(@Nullable RequestId id) {
-    return Optional.ofNullable(id).flatMap(known -> find(known.value())).map(Writes::accepted);
+    return Optional.ofNullable(id)
+        .flatMap(known -> outcomes.find(known.value()))
+        .map(outcomes::accepted);
+  }
+
+  /** Has a table's writer redeem a ticket. The caller has looked for an earlier outcome. */
+  public Report write(
+      @Nullable RequestId id, Entry table, Tickets.Stub ticket, @Nullable Long expectedVersion) {
+    return outcomes.await(
+        id,
+        Principals.LOCAL,
+        ticket.isQuick() ? config.timeout() : config.registrationTimeout(),
+        origin -> publisher.send(ticket.request(origin, table.id().toString(), expectedVersion)));
+  }
+
+  /** For audit only. It takes no caller's id, since an upload that broke off may be sent again. */
+  public void recordRefusal(String action, DataException refusal) {
+    var failure = new CatalogException(refusal.code(), refusal.summary()).failure();
+    var unused =
+        publisher.send(
+            new Command(
+                RequestId.random().origin(Principals.LOCAL),
+                new Refuse(action, failure, List.of())));
+  }
+
+  public Report maintain(@Nullable RequestId id, Entry table, boolean compact, boolean index) {
+    return submit(
+        id,
+        config.registrationTimeout(),
+        origin ->
+            publisher.send(new MaintainTable(origin, table.id().toString(), true, compact, index)));
   }
 
   private Report submit(
-      @Nullable RequestId given, Duration timeout, Function<Origin, CompletableFuture<Void>> send) {
-    RequestId id = given == null ? RequestId.random() : given;
-    long deadline = System.nanoTime() + timeout.toNanos();
-    CountDownLatch commit = commits.next();
-    Optional<Report> earlier = repeat(given);
-    if (earlier.isPresent()) {
-      return earlier.get();
-    }
-
-    CompletableFuture<Void> sent = send.apply(id.origin(Principals.LOCAL));
-    var unused =
-        sent.exceptionally(
-            failure -> {
-              commits.wake();
-              return null;
-            });
-    while (Uninterruptibles.awaitUninterruptibly(
-        commit, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-      commit = commits.next();
-      Optional<Report> report = findOnceReachable(id);
-      if (report.isPresent()) {
-        return accepted(report.get());
-      }
-      if (sent.isCompletedExceptionally() || System.nanoTime() > deadline) {
-        break;
-      }
-    }
-    throw CatalogException.of(
-        ErrorCode.OUTCOME_UNKNOWN,
-        "The outcome of request %s is unknown: it may still take effect. Ask /api/v1/requests/%s.",
-        id.value(),
-        id.value());
-  }
-
-  /** The request is out, so an outage of PostgreSQL is no reason to say that it failed. */
-  private Optional<Report> findOnceReachable(RequestId id) {
-    try {
-      return find(id.value());
-    } catch (CatalogException outage) {
-      return Optional.empty();
-    }
-  }
-
-  private static Report accepted(Report report) {
-    if (report.getOutcome().getError() != null) {
-      throw new CatalogException(report.getOutcome().getError());
-    }
-    return report;
+      @Nullable RequestId id, Duration timeout, Function<Origin, CompletableFuture<Void>> send) {
+    return repeat(id).orElseGet(() -> outcomes.await(id, Principals.LOCAL, timeout, send));
   }
 }

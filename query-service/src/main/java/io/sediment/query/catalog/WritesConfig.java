@@ -10,7 +10,7 @@ interface WritesConfig {
   @WithDefault("60s")
   Duration timeout();
 
-  /** The same for registering, which may have to scan large files. */
+  /** The same for registering, backfilling and other requests that may read much data. */
   @WithDefault("1h")
   Duration registrationTimeout();
 }

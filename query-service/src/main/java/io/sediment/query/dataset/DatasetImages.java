@@ -33,7 +33,7 @@ public final class DatasetImages {
 
   /** The entry's version or, if another call has seen one already, a newer one. */
   public DatasetImage of(Entry entry) {
-    DatasetImage cached = images.getIfPresent(entry.id());
+    DatasetImage cached = images.getIfPresent(entry.requireDataset().id());
     if (cached != null && cached.version() >= entry.version()) {
       return cached;
     }

@@ -2,10 +2,10 @@ package io.sediment.query.rerun;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.Empty;
+import io.sediment.catalog.Commits;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.model.EntriesTable;
 import io.sediment.platform.model.EntryId;
-import io.sediment.query.catalog.Commits;
 import io.sediment.query.catalog.Entries;
 import io.sediment.query.catalog.Entry;
 import io.sediment.query.catalog.Writes;
@@ -82,8 +82,7 @@ final class EntryCalls implements RpcProvider {
           filter.hasName() ? entries.findNamed(filter.getName()).stream().toList() : entries.all();
     }
     List<EntryInfo> found =
-        Stream.concat(
-                candidates.stream().map(EntryMessages::info), Stream.of(EntriesTableCalls.INFO))
+        Stream.concat(candidates.stream().map(EntryMessages::info), Stream.of(EntriesListing.INFO))
             .filter(info -> !filter.hasEntry() || info.getEntry().equals(filter.getEntry()))
             .filter(info -> !filter.hasName() || info.getName().equals(filter.getName()))
             .filter(info -> kinds.test(info.getKind()))
@@ -112,7 +111,7 @@ final class EntryCalls implements RpcProvider {
   }
 
   private DatasetReply link(Call call, UpdateDatasetRequest request) {
-    EntryId id = Subjects.id(call, request.getEntry());
+    EntryId id = entries.get(Subjects.id(call, request.getEntry())).requireDataset().id();
     if (!request.hasLinks()) {
       throw CatalogException.invalid("The request has no dataset details.");
     }

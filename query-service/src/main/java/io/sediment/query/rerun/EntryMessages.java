@@ -16,6 +16,7 @@ import io.sediment.schemas.rerun.EntryInfo;
 import io.sediment.schemas.rerun.IndexingSelection;
 import io.sediment.schemas.rerun.NameSelection;
 import io.sediment.schemas.rerun.Policy;
+import io.sediment.schemas.rerun.TableLinks;
 import io.sediment.schemas.rerun.Texts;
 import io.sediment.schemas.rerun.WireKind;
 import java.util.List;
@@ -36,6 +37,7 @@ final class EntryMessages {
               case DATASET -> WireKind.KIND_DATASET;
               case BLUEPRINTS -> WireKind.KIND_BLUEPRINT_DATASET;
               case ASSETS -> WireKind.KIND_ASSET_DATASET;
+              case TABLE -> WireKind.KIND_TABLE;
             })
         .setCreatedAt(Wire.timestamp(entry.createdAt()))
         .setUpdatedAt(Wire.timestamp(entry.updatedAt()))
@@ -53,6 +55,7 @@ final class EntryMessages {
                   case DATASET -> DatasetKind.DATASET_KIND_RECORDING;
                   case BLUEPRINTS -> DatasetKind.DATASET_KIND_BLUEPRINT;
                   case ASSETS -> DatasetKind.DATASET_KIND_ASSET;
+                  case TABLE -> throw new IllegalArgumentException(entry.name() + " is a table.");
                 });
     return DatasetReply.newBuilder()
         .setDataset(
@@ -67,6 +70,24 @@ final class EntryMessages {
         links.hasDefaultBlueprint() ? links.getDefaultBlueprint().getValue() : null,
         links.hasDefaultTableBlueprint() ? links.getDefaultTableBlueprint().getValue() : null,
         policy(Policy.getDefaultInstance()));
+  }
+
+  static Settings settings(TableLinks links) {
+    return new Settings(
+        links.hasBlueprints() ? Wire.id(links.getBlueprints()).toString() : null,
+        null,
+        links.hasDefaultBlueprint() ? links.getDefaultBlueprint().getValue() : null,
+        null,
+        policy(Policy.getDefaultInstance()));
+  }
+
+  static TableLinks tableLinks(Entry entry) {
+    DatasetLinks links = links(entry);
+    TableLinks.Builder table = TableLinks.newBuilder().setBlueprints(links.getBlueprints());
+    return (links.hasDefaultBlueprint()
+            ? table.setDefaultBlueprint(links.getDefaultBlueprint())
+            : table)
+        .build();
   }
 
   static IndexingPolicy policy(Policy policy) {

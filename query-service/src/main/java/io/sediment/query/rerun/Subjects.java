@@ -28,7 +28,12 @@ final class Subjects {
     this.images = images;
   }
 
+  /** A dataset. */
   Entry entry(Call call) {
+    return any(call).requireDataset();
+  }
+
+  Entry any(Call call) {
     Optional<String> id = call.header(ID_HEADER);
     if (id.isPresent()) {
       return entries.get(EntryId.parse(id.get()));

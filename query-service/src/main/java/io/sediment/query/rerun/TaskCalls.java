@@ -1,9 +1,9 @@
 package io.sediment.query.rerun;
 
 import com.google.protobuf.Empty;
+import io.sediment.catalog.Outcomes;
 import io.sediment.query.arrow.Column;
 import io.sediment.query.arrow.Table;
-import io.sediment.query.catalog.Writes;
 import io.sediment.query.grpc.RpcProvider;
 import io.sediment.query.grpc.Rpcs;
 import io.sediment.schemas.log.Failure;
@@ -37,10 +37,10 @@ final class TaskCalls implements RpcProvider {
               absent("creation_time", Column.TIMESTAMP),
               absent("last_update_time", Column.TIMESTAMP)));
 
-  private final Writes writes;
+  private final Outcomes outcomes;
 
-  TaskCalls(Writes writes) {
-    this.writes = writes;
+  TaskCalls(Outcomes outcomes) {
+    this.outcomes = outcomes;
   }
 
   @Override
@@ -62,7 +62,7 @@ final class TaskCalls implements RpcProvider {
                         .flatMap(
                             task ->
                                 reports
-                                    .computeIfAbsent(task.request(), writes::find)
+                                    .computeIfAbsent(task.request(), outcomes::find)
                                     .flatMap(report -> read(id, task, report)))
                         .orElseGet(
                             () ->

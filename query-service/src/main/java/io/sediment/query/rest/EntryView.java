@@ -13,10 +13,11 @@ public record EntryView(
     long version,
     long segments,
     long layers,
+    long rows,
     long sizeBytes,
     Instant createdAt,
     Instant updatedAt) {
-  static EntryView of(Entry entry) {
+  public static EntryView of(Entry entry) {
     Totals totals = entry.totals();
     return new EntryView(
         entry.id().toString(),
@@ -25,6 +26,7 @@ public record EntryView(
         totals.getVersion(),
         totals.getSegments(),
         totals.getLayers(),
+        entry.table() == null ? 0 : entry.table().head().getRows(),
         totals.getSizeBytes(),
         entry.createdAt(),
         entry.updatedAt());

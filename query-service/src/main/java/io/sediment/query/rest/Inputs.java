@@ -35,7 +35,7 @@ public final class Inputs {
     return names;
   }
 
-  static int pageSize(@Nullable String limit) {
+  public static int pageSize(@Nullable String limit) {
     Integer size = limit == null ? Integer.valueOf(DEFAULT_PAGE) : Ints.tryParse(limit);
     if (size == null || size < 1 || size > MAX_PAGE) {
       throw CatalogException.invalid("'limit' must be from 1 to %,d.", MAX_PAGE);

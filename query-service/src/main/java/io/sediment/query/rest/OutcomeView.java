@@ -19,13 +19,15 @@ public record OutcomeView(
     int skipped,
     int failed,
     int removed,
+    long rowsWritten,
+    long rowsRemoved,
     List<SourceView> sources) {
   public record ErrorView(ErrorCode code, String detail) {}
 
   public record SourceView(
       String url, String segment, String layer, String status, @Nullable ErrorView error) {}
 
-  static OutcomeView of(Report report, Storage storage) {
+  public static OutcomeView of(Report report, Storage storage) {
     Outcome outcome = report.getOutcome();
     return new OutcomeView(
         outcome.getRequest(),
@@ -36,6 +38,8 @@ public record OutcomeView(
         outcome.getSkipped(),
         outcome.getFailed(),
         outcome.getRemoved(),
+        outcome.getRowsWritten(),
+        outcome.getRowsRemoved(),
         report.getSources().stream()
             .map(
                 source ->

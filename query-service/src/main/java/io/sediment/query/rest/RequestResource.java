@@ -1,8 +1,8 @@
 package io.sediment.query.rest;
 
+import io.sediment.catalog.Outcomes;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.storage.Storage;
-import io.sediment.query.catalog.Writes;
 import io.sediment.schemas.log.ErrorCode;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -11,11 +11,11 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 
 @Path("/api/v1/requests")
 public final class RequestResource {
-  private final Writes writes;
+  private final Outcomes outcomes;
   private final Storage storage;
 
-  RequestResource(Writes writes, Storage storage) {
-    this.writes = writes;
+  RequestResource(Outcomes outcomes, Storage storage) {
+    this.outcomes = outcomes;
     this.storage = storage;
   }
 
@@ -23,7 +23,7 @@ public final class RequestResource {
   @Path("{id: .+}")
   @Operation(summary = "Tell what came of a request")
   public OutcomeView get(@PathParam("id") String id) {
-    return writes
+    return outcomes
         .find(id)
         .map(report -> OutcomeView.of(report, storage))
         .orElseThrow(

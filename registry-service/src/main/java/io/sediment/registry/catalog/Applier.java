@@ -21,6 +21,9 @@ import io.sediment.schemas.log.SchemaDefined;
 import io.sediment.schemas.log.SegmentState;
 import io.sediment.schemas.log.SettingsChanged;
 import io.sediment.schemas.log.SourceDeclined;
+import io.sediment.schemas.log.TableCommitted;
+import io.sediment.schemas.log.TableMaintained;
+import io.sediment.schemas.log.TablePlaced;
 import io.sediment.schemas.log.Totals;
 import io.sediment.schemas.log.UploadCompleted;
 import io.sediment.schemas.log.UploadGranted;
@@ -54,6 +57,11 @@ public final class Applier {
       state.put(
           Key.totals(next.getEntry()),
           new Totals(next.getVersion(), next.getSegments(), next.getLayers(), next.getSizeBytes()));
+    } else if (change instanceof TableCommitted commit) {
+      state.put(Key.table(commit.getEntry()), commit);
+      state.put(
+          Key.totals(commit.getEntry()),
+          new Totals(commit.getVersion(), 0L, 0L, commit.getSizeBytes()));
     } else if (change instanceof RequestDecided decided) {
       state.put(Key.outcome(event.getOrigin().getRequest()), decided.getOutcome());
     } else if (change instanceof EntryCreated created) {
@@ -83,7 +91,9 @@ public final class Applier {
     return change instanceof SourceDeclined
         || change instanceof UploadGranted
         || change instanceof UploadCompleted
-        || change instanceof PacksMerged;
+        || change instanceof PacksMerged
+        || change instanceof TablePlaced
+        || change instanceof TableMaintained;
   }
 
   private static void create(Catalog state, EntryCreated created) {

@@ -4,11 +4,13 @@ import io.sediment.platform.error.CatalogException;
 import io.sediment.schemas.log.ApplyPolicy;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.CreateDataset;
+import io.sediment.schemas.log.CreateTable;
 import io.sediment.schemas.log.DeleteEntry;
 import io.sediment.schemas.log.DeleteProperties;
 import io.sediment.schemas.log.Failure;
 import io.sediment.schemas.log.Layer;
 import io.sediment.schemas.log.LinkDatasets;
+import io.sediment.schemas.log.RecordCommit;
 import io.sediment.schemas.log.RecordFact;
 import io.sediment.schemas.log.Refuse;
 import io.sediment.schemas.log.RegisterLayers;
@@ -51,6 +53,10 @@ public final class Decider {
       UnregistrationDecider.decide(decision, entries.resolve(unregister.getTarget()), unregister);
     } else if (action instanceof CreateDataset create) {
       entries.create(create);
+    } else if (action instanceof CreateTable create) {
+      entries.create(create);
+    } else if (action instanceof RecordCommit report) {
+      CommitRecorder.record(decision, report);
     } else if (action instanceof RenameEntry rename) {
       entries.rename(rename);
     } else if (action instanceof DeleteEntry delete) {
@@ -60,9 +66,9 @@ public final class Decider {
     } else if (action instanceof ApplyPolicy apply) {
       entries.applyPolicy(apply);
     } else if (action instanceof SetProperties set) {
-      new PropertiesDecider(decision, entries.require(set.getEntry())).set(set);
+      new PropertiesDecider(decision, entries.requireDataset(set.getEntry())).set(set);
     } else if (action instanceof DeleteProperties delete) {
-      new PropertiesDecider(decision, entries.require(delete.getEntry())).delete(delete);
+      new PropertiesDecider(decision, entries.requireDataset(delete.getEntry())).delete(delete);
     } else if (action instanceof StartWatch start) {
       WatchDecider.start(decision, entries.resolve(start.getTarget()), start);
     } else if (action instanceof StopWatch stop) {

@@ -53,7 +53,12 @@ public final class Decision {
 
   /** Applies the change at once, so that the rest of the command is judged against it. */
   void emit(Object change) {
-    var event = new Event(state.sequence() + 1, origin, change);
+    emit(origin, change);
+  }
+
+  /** For a command that reports on the requests of others. */
+  void emit(Origin cause, Object change) {
+    var event = new Event(state.sequence() + 1, cause, change);
     Applier.apply(state, event);
     events.add(event);
   }
@@ -117,7 +122,9 @@ public final class Decision {
                 skipped,
                 failed,
                 removed,
-                failures)));
+                failures,
+                0L,
+                0L)));
     return this;
   }
 }

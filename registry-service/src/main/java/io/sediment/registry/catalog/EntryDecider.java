@@ -5,6 +5,7 @@ import io.sediment.platform.model.EntriesTable;
 import io.sediment.platform.model.EntryId;
 import io.sediment.schemas.log.ApplyPolicy;
 import io.sediment.schemas.log.CreateDataset;
+import io.sediment.schemas.log.CreateTable;
 import io.sediment.schemas.log.DeleteEntry;
 import io.sediment.schemas.log.EntryCreated;
 import io.sediment.schemas.log.EntryDeleted;
@@ -17,6 +18,7 @@ import io.sediment.schemas.log.Pointer;
 import io.sediment.schemas.log.RenameEntry;
 import io.sediment.schemas.log.Settings;
 import io.sediment.schemas.log.SettingsChanged;
+import io.sediment.schemas.log.TablePlaced;
 import io.sediment.schemas.log.Target;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,22 +36,22 @@ final class EntryDecider {
     this.state = decision.state();
   }
 
-  Dataset require(String id) {
-    Dataset dataset =
-        find(id)
-            .orElseThrow(
-                () -> CatalogException.of(ErrorCode.NOT_FOUND, "Entry %s was not found.", id));
-    decision.concerns(id);
-    return dataset;
+  Entry requireDataset(String id) {
+    Entry entry = require(id);
+    if (entry.kind() == EntryKind.TABLE) {
+      throw CatalogException.of(
+          ErrorCode.NOT_FOUND, "'%s' is a table, not a dataset.", entry.name());
+    }
+    return entry;
   }
 
-  Dataset resolve(Target target) {
+  Entry resolve(Target target) {
     if (target.getName() == null) {
-      return require(target.getId());
+      return requireDataset(target.getId());
     }
     Optional<Pointer> named = state.find(Key.name(target.getName()));
     if (named.isPresent()) {
-      return require(named.get().getEntry());
+      return requireDataset(named.get().getEntry());
     }
     if (target.getId() == null) {
       throw CatalogException.of(
@@ -70,6 +72,17 @@ final class EntryDecider {
     decision.concerns(id);
   }
 
+  void create(CreateTable command) {
+    String id = command.getCommit().getEntry();
+    String blueprints = ownedId(id, EntryKind.BLUEPRINTS);
+    var settings = new Settings(blueprints, null, null, null, INDEX_ALL);
+    add(new EntryCreated(id, command.getName(), EntryKind.TABLE, null, settings));
+    addOwned(blueprints, id, EntryKind.BLUEPRINTS);
+    decision.emit(new TablePlaced(id, command.getUrl()));
+    decision.emit(command.getCommit());
+    decision.concerns(id);
+  }
+
   void rename(RenameEntry command) {
     if (!require(command.getEntry()).name().equals(command.getName())) {
       checkFree(command.getName());
@@ -78,84 +91,90 @@ final class EntryDecider {
   }
 
   void delete(DeleteEntry command) {
-    Dataset dataset = require(command.getEntry());
-    Settings settings = dataset.entry().getSettings();
-    decision.emit(new EntryDeleted(dataset.id()));
-    // A link may have been cleared, or may lead to a dataset that another one owns.
+    Entry entry = require(command.getEntry());
+    Settings settings = entry.state().getSettings();
+    decision.emit(new EntryDeleted(entry.id()));
+    // A link may have been cleared, or may lead to a dataset that another entry owns.
     Stream.of(
-            ownedId(dataset.id(), EntryKind.BLUEPRINTS),
-            ownedId(dataset.id(), EntryKind.ASSETS),
+            ownedId(entry.id(), EntryKind.BLUEPRINTS),
+            ownedId(entry.id(), EntryKind.ASSETS),
+            settings.getBlueprints(),
             settings.getAssets(),
-            state
-                .find(Key.name(ownedName(dataset.id(), EntryKind.ASSETS)))
-                .map(Pointer::getEntry)
-                .orElse(null))
+            idOfNamed(ownedName(entry.id(), EntryKind.BLUEPRINTS)),
+            idOfNamed(ownedName(entry.id(), EntryKind.ASSETS)))
         .distinct()
         .flatMap(id -> find(id).stream())
-        .filter(owned -> dataset.id().equals(owned.entry().getOwner()))
+        .filter(owned -> entry.id().equals(owned.state().getOwner()))
         .forEach(owned -> decision.emit(new EntryDeleted(owned.id())));
   }
 
   void link(LinkDatasets command) {
-    Dataset dataset = require(command.getEntry());
+    Entry entry = require(command.getEntry());
+    Settings current = entry.state().getSettings();
     Settings wanted = command.getSettings();
-    if (wanted.getBlueprints() != null) {
-      checkLink(wanted.getBlueprints(), EntryKind.BLUEPRINTS);
-    } else if (wanted.getDefaultBlueprint() != null || wanted.getDefaultTableBlueprint() != null) {
-      throw CatalogException.invalid("A default blueprint requires a blueprint dataset.");
+    Settings.Builder next = Settings.newBuilder(wanted).setPolicy(current.getPolicy());
+    if (entry.kind() == EntryKind.TABLE) {
+      next.setBlueprints(
+          lastingLink(
+              entry, EntryKind.BLUEPRINTS, current.getBlueprints(), wanted.getBlueprints()));
+    } else {
+      if (wanted.getBlueprints() != null) {
+        checkLink(entry, wanted.getBlueprints(), EntryKind.BLUEPRINTS);
+      } else if (wanted.getDefaultBlueprint() != null
+          || wanted.getDefaultTableBlueprint() != null) {
+        throw CatalogException.invalid("A default blueprint requires a blueprint dataset.");
+      }
+      next.setAssets(lastingLink(entry, EntryKind.ASSETS, current.getAssets(), wanted.getAssets()));
     }
-    change(
-        dataset,
-        Settings.newBuilder(wanted)
-            .setAssets(assetsAfterLinking(dataset, wanted.getAssets()))
-            .setPolicy(dataset.entry().getSettings().getPolicy()));
+    change(entry, next);
   }
 
   void applyPolicy(ApplyPolicy command) {
-    Dataset dataset = require(command.getEntry());
+    Entry dataset = require(command.getEntry());
     if (dataset.kind() != EntryKind.DATASET) {
       throw CatalogException.invalid(
           "'%s' holds no recordings, so it has no indexing policy.", dataset.name());
     }
     change(
-        dataset, Settings.newBuilder(dataset.entry().getSettings()).setPolicy(command.getPolicy()));
+        dataset, Settings.newBuilder(dataset.state().getSettings()).setPolicy(command.getPolicy()));
   }
 
-  /** Older clients know nothing of assets, so leaving the link out keeps it, or mends it. */
-  private @Nullable String assetsAfterLinking(Dataset dataset, @Nullable String wanted) {
-    String current = dataset.entry().getSettings().getAssets();
+  /** A link that older clients know nothing of, so that leaving it out keeps it, or mends it. */
+  private @Nullable String lastingLink(
+      Entry owner, EntryKind kind, @Nullable String current, @Nullable String wanted) {
     if (wanted != null && !wanted.equals(current)) {
-      checkLink(wanted, EntryKind.ASSETS);
+      checkLink(owner, wanted, kind);
       return wanted;
     }
     if (current == null || find(current).isPresent()) {
       return current;
     }
-    String original = ownedId(dataset.id(), EntryKind.ASSETS);
+    String original = ownedId(owner.id(), kind);
     if (find(original).isPresent()) {
       return original;
     }
-    String fresh = EntryId.parse(dataset.id()).derive(decision.request()).toString();
-    addOwned(fresh, dataset.id(), EntryKind.ASSETS);
+    String fresh = EntryId.parse(owner.id()).derive(decision.request()).toString();
+    addOwned(fresh, owner.id(), kind);
     return fresh;
   }
 
-  private void change(Dataset dataset, Settings.Builder builder) {
+  private void change(Entry entry, Settings.Builder builder) {
     Settings settings = builder.build();
-    if (!settings.equals(dataset.entry().getSettings())) {
-      decision.emit(new SettingsChanged(dataset.id(), settings));
+    if (!settings.equals(entry.state().getSettings())) {
+      decision.emit(new SettingsChanged(entry.id(), settings));
     }
   }
 
-  private void checkLink(String id, EntryKind kind) {
+  private void checkLink(Entry owner, String id, EntryKind kind) {
+    String family = owner.kind() == EntryKind.TABLE ? "table" : "dataset";
     String role = kind == EntryKind.BLUEPRINTS ? "blueprint" : "asset";
     // Rerun's own tests look for these words.
-    Dataset linked =
+    Entry linked =
         find(id)
             .orElseThrow(
                 () ->
                     CatalogException.invalid(
-                        "The dataset %s dataset does not exist: %s.", role, id));
+                        "The %s %s dataset does not exist: %s.", family, role, id));
     if (linked.kind() != kind) {
       throw CatalogException.invalid("'%s' is no %s dataset.", linked.name(), role);
     }
@@ -185,10 +204,23 @@ final class EntryDecider {
     }
   }
 
-  private Optional<Dataset> find(@Nullable String id) {
+  private Entry require(String id) {
+    Entry entry =
+        find(id)
+            .orElseThrow(
+                () -> CatalogException.of(ErrorCode.NOT_FOUND, "Entry %s was not found.", id));
+    decision.concerns(id);
+    return entry;
+  }
+
+  private @Nullable String idOfNamed(String name) {
+    return state.find(Key.name(name)).map(Pointer::getEntry).orElse(null);
+  }
+
+  private Optional<Entry> find(@Nullable String id) {
     return Optional.ofNullable(id)
-        .flatMap(key -> state.find(Key.entry(key)).map(entry -> new Dataset(key, entry)))
-        .filter(dataset -> !dataset.entry().getDeleted());
+        .flatMap(key -> state.find(Key.entry(key)).map(entry -> new Entry(key, entry)))
+        .filter(entry -> !entry.state().getDeleted());
   }
 
   private static String ownedName(String owner, EntryKind kind) {

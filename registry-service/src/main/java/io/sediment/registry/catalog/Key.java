@@ -11,6 +11,7 @@ import io.sediment.schemas.log.PropertiesObject;
 import io.sediment.schemas.log.SchemaDefined;
 import io.sediment.schemas.log.SchemaId;
 import io.sediment.schemas.log.SegmentState;
+import io.sediment.schemas.log.TableCommitted;
 import io.sediment.schemas.log.Totals;
 import io.sediment.schemas.log.WatchStarted;
 import java.util.HexFormat;
@@ -36,6 +37,10 @@ record Key<T>(String text, Class<T> type) {
 
   static Key<Totals> totals(String entry) {
     return new Key<>("totals/" + entry, Totals.class);
+  }
+
+  static Key<TableCommitted> table(String entry) {
+    return new Key<>("table/" + entry, TableCommitted.class);
   }
 
   static Key<SegmentState> segment(String entry, String segment) {

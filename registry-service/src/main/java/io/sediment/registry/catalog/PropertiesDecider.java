@@ -10,7 +10,7 @@ import io.sediment.schemas.log.SetProperties;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the mutable properties of segments, by compare-and-set. */
-record PropertiesDecider(Decision decision, Dataset dataset) {
+record PropertiesDecider(Decision decision, Entry dataset) {
   void set(SetProperties command) {
     Names.checkSegment(command.getSegment());
     if (!isExpected(command.getExpectedRevision(), revision(command.getSegment()))) {

@@ -36,12 +36,12 @@ final class RegistrationDecider {
 
   private final Decision decision;
   private final Catalog state;
-  private final Dataset dataset;
+  private final Entry dataset;
   private final RegisterLayers command;
   private final Map<SchemaId, SchemaDefined> schemas;
   private final Map<ColumnId, ColumnDefined> columns;
 
-  RegistrationDecider(Decision decision, Dataset dataset, RegisterLayers command) {
+  RegistrationDecider(Decision decision, Entry dataset, RegisterLayers command) {
     this.decision = decision;
     this.state = decision.state();
     this.dataset = dataset;
@@ -119,7 +119,7 @@ final class RegistrationDecider {
       return Optional.of("a segment holds %,d layers at most".formatted(MAX_LAYERS_PER_SEGMENT));
     }
     return switch (dataset.kind()) {
-      case DATASET -> Optional.empty();
+      case DATASET, TABLE -> Optional.empty();
       case BLUEPRINTS -> overSize(layer, siblings, MAX_BLUEPRINT_MIB);
       case ASSETS -> {
         if (columnsOf(layer.getSchemaId()).stream().map(Columns::field).anyMatch(Sorbet::isIndex)) {

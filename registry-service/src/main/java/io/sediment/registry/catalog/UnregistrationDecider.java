@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 final class UnregistrationDecider {
   private UnregistrationDecider() {}
 
-  static void decide(Decision decision, Dataset dataset, UnregisterLayers command) {
+  static void decide(Decision decision, Entry dataset, UnregisterLayers command) {
     List<String> segments = command.getSegments();
     List<String> layers = command.getLayers();
     if ((segments == null && layers == null)

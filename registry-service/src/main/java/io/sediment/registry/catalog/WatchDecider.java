@@ -13,7 +13,7 @@ import io.sediment.schemas.log.WatchStopped;
 final class WatchDecider {
   private WatchDecider() {}
 
-  static void start(Decision decision, Dataset dataset, StartWatch command) {
+  static void start(Decision decision, Entry dataset, StartWatch command) {
     Names.checkLayer(command.getLayer());
     if (dataset.kind() != EntryKind.DATASET) {
       throw CatalogException.invalid("'%s' holds no recordings.", dataset.name());

@@ -18,6 +18,16 @@ enum RowChange {
       UPDATE entries SET version = ?, segments = ?, layers = ?, size_bytes = ?,
         updated_at = greatest(updated_at + 1, ?)
       WHERE id = ?"""),
+  PLACE_TABLE("UPDATE entries SET table_url = ? WHERE id = ?"),
+  ADD_TABLE_COMMIT(
+      """
+      INSERT INTO table_commits (entry, version, lance_version, row_count, committed_at)
+      VALUES (?, ?, ?, ?, ?)"""),
+  ADVANCE_TABLE(
+      """
+      UPDATE entries SET version = ?, lance_version = ?, row_count = ?, size_bytes = ?,
+        updated_at = CASE version WHEN ? THEN updated_at ELSE greatest(updated_at + 1, ?) END
+      WHERE id = ?"""),
   DELETE_ENTRY("UPDATE entries SET deleted_sequence = ? WHERE id = ?"),
   DEFINE_COLUMN("INSERT INTO columns (id, definition) VALUES (?, ?)"),
   DEFINE_SCHEMA("INSERT INTO schemas (id, definition) VALUES (?, ?)"),

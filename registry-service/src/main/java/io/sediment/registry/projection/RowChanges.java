@@ -20,6 +20,10 @@ import io.sediment.schemas.log.SchemaDefined;
 import io.sediment.schemas.log.SettingsChanged;
 import io.sediment.schemas.log.SourceDeclined;
 import io.sediment.schemas.log.SourceResult;
+import io.sediment.schemas.log.TableCommitted;
+import io.sediment.schemas.log.TableMaintained;
+import io.sediment.schemas.log.TablePlaced;
+import io.sediment.schemas.log.Upkeep;
 import io.sediment.schemas.log.UploadCompleted;
 import io.sediment.schemas.log.UploadGranted;
 import io.sediment.schemas.log.VersionCommitted;
@@ -46,6 +50,7 @@ final class RowChanges {
   private final Map<String, Event> versions = new LinkedHashMap<>();
 
   private List<SourceResult> sources = new ArrayList<>();
+  private @Nullable Upkeep upkeep;
 
   void add(Event event) {
     Object change = event.getChange();
@@ -69,6 +74,12 @@ final class RowChanges {
       sources.add(declined.getSource());
     } else if (change instanceof VersionCommitted committed) {
       versions.put(committed.getEntry(), event);
+    } else if (change instanceof TableCommitted commit) {
+      addTableCommit(commit, time);
+    } else if (change instanceof TablePlaced placed) {
+      add(RowChange.PLACE_TABLE, placed.getUrl(), placed.getEntry());
+    } else if (change instanceof TableMaintained maintained) {
+      upkeep = maintained.getUpkeep();
     } else if (change instanceof RequestDecided decided) {
       addReport(sequence, decided.getOutcome());
     } else if (change instanceof EntryCreated created) {
@@ -161,6 +172,22 @@ final class RowChanges {
         next.getEntry());
   }
 
+  private void addTableCommit(TableCommitted commit, long time) {
+    String entry = commit.getEntry();
+    long version = commit.getVersion();
+    long lanceVersion = commit.getLanceVersion();
+    add(RowChange.ADD_TABLE_COMMIT, entry, version, lanceVersion, commit.getRows(), time);
+    add(
+        RowChange.ADVANCE_TABLE,
+        version,
+        lanceVersion,
+        commit.getRows(),
+        commit.getSizeBytes(),
+        version,
+        time,
+        entry);
+  }
+
   private void addPack(String key, long sizeBytes) {
     if (packs.add(key)) {
       add(RowChange.ADD_PACK, key, sizeBytes, key);
@@ -175,8 +202,9 @@ final class RowChanges {
         sequence,
         outcome.getRegistered(),
         failed,
-        StoredValues.encode(new Report(outcome, sources)));
+        StoredValues.encode(new Report(outcome, sources, upkeep)));
     sources = new ArrayList<>();
+    upkeep = null;
   }
 
   private void add(RowChange change, @Nullable Object... row) {

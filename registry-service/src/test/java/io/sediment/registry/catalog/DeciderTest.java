@@ -67,7 +67,8 @@ class DeciderTest {
         .extracting(Event::getChange)
         .containsExactly(
             new RequestDecided(
-                "RegisterLayers", new Outcome("r", failure, null, 0L, 0, 0, 0, 0, sources)));
+                "RegisterLayers",
+                new Outcome("r", failure, null, 0L, 0, 0, 0, 0, sources, 0L, 0L)));
   }
 
   @Test

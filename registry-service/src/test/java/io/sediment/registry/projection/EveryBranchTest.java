@@ -1,6 +1,7 @@
 package io.sediment.registry.projection;
 
 import static io.sediment.registry.Commands.A;
+import static io.sediment.registry.Commands.B;
 import static io.sediment.registry.Commands.INTS;
 import static io.sediment.registry.Commands.NO_POLICY;
 import static io.sediment.registry.Commands.byId;
@@ -20,6 +21,7 @@ import io.sediment.schemas.log.ApplyPolicy;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.CommandPart;
 import io.sediment.schemas.log.Count;
+import io.sediment.schemas.log.CreateTable;
 import io.sediment.schemas.log.DeleteEntry;
 import io.sediment.schemas.log.DeleteProperties;
 import io.sediment.schemas.log.ErrorCode;
@@ -33,6 +35,7 @@ import io.sediment.schemas.log.Origin;
 import io.sediment.schemas.log.PackPlacement;
 import io.sediment.schemas.log.PacksMerged;
 import io.sediment.schemas.log.PropertiesRemoval;
+import io.sediment.schemas.log.RecordCommit;
 import io.sediment.schemas.log.RecordFact;
 import io.sediment.schemas.log.Refuse;
 import io.sediment.schemas.log.RenameEntry;
@@ -40,6 +43,9 @@ import io.sediment.schemas.log.SetProperties;
 import io.sediment.schemas.log.Settings;
 import io.sediment.schemas.log.StartWatch;
 import io.sediment.schemas.log.StopWatch;
+import io.sediment.schemas.log.TableCommitted;
+import io.sediment.schemas.log.TableMaintained;
+import io.sediment.schemas.log.Upkeep;
 import io.sediment.schemas.log.UploadCompleted;
 import io.sediment.schemas.log.UploadGranted;
 import java.util.ArrayList;
@@ -69,6 +75,9 @@ class EveryBranchTest {
           new RecordFact(new UploadCompleted(UPLOAD, null)),
           new RecordFact(
               new PacksMerged("packs/2.pack", 2L, List.of(new PackPlacement("packs/1.pack", 0L)))),
+          new CreateTable("labels", null, new TableCommitted(B, 0L, 1L, 0L, 0L)),
+          new RecordCommit(new TableCommitted(B, 1L, 2L, 5L, 900L), List.of()),
+          new RecordFact(new TableMaintained(B, new Upkeep(2, 1, 5L, 900L, 5L))),
           new DeleteEntry(A),
           new Refuse("Request", new Failure(ErrorCode.FORBIDDEN, "No."), List.of()));
 

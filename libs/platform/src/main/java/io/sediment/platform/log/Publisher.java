@@ -8,6 +8,8 @@ import io.sediment.platform.model.Limits;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.ErrorCode;
 import io.sediment.schemas.log.Inspection;
+import io.sediment.schemas.log.MaintainTable;
+import io.sediment.schemas.log.TableWrite;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
 
 /** Sends records to the log. Each future completes once the broker has them on disk. */
 @Startup
@@ -54,12 +57,21 @@ public final class Publisher {
   public CompletableFuture<Void> send(Command command) {
     return CompletableFuture.allOf(
         CommandParts.split(wire, command).stream()
-            .map(record -> send(Topic.COMMANDS, record))
+            .map(record -> send(Topic.COMMANDS, null, record))
             .toArray(CompletableFuture<?>[]::new));
   }
 
   public CompletableFuture<Void> send(Inspection inspection) {
-    return send(Topic.INSPECTIONS, Limits.checkRecord(wire.encode(Topic.INSPECTIONS, inspection)));
+    return send(
+        Topic.INSPECTIONS, null, Limits.checkRecord(wire.encode(Topic.INSPECTIONS, inspection)));
+  }
+
+  public CompletableFuture<Void> send(TableWrite write) {
+    return send(Topic.WRITES, write.getEntry().getBytes(UTF_8), wire.encode(Topic.WRITES, write));
+  }
+
+  public CompletableFuture<Void> send(MaintainTable upkeep) {
+    return send(Topic.UPKEEP, upkeep.getEntry().getBytes(UTF_8), wire.encode(Topic.UPKEEP, upkeep));
   }
 
   public CompletableFuture<Void> sendDeadLetter(ConsumerRecord<byte[], byte[]> bad, String reason) {
@@ -68,10 +80,10 @@ public final class Publisher {
     return send(letter);
   }
 
-  private CompletableFuture<Void> send(Topic<?> topic, byte[] value) {
+  private CompletableFuture<Void> send(Topic<?> topic, byte @Nullable [] key, byte[] value) {
     return send(
         new ProducerRecord<byte[], byte[]>(
-            topic.name(), null, null, null, value, WireFormat.headers(topic)));
+            topic.name(), null, null, key, value, WireFormat.headers(topic)));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.

@@ -5,8 +5,10 @@ import io.sediment.schemas.AvroFormat;
 import io.sediment.schemas.log.Command;
 import io.sediment.schemas.log.Event;
 import io.sediment.schemas.log.Inspection;
+import io.sediment.schemas.log.MaintainTable;
 import io.sediment.schemas.log.Outcome;
 import io.sediment.schemas.log.Request;
+import io.sediment.schemas.log.TableWrite;
 import java.util.List;
 
 /** One of Sediment's topics, and the records on it. */
@@ -15,6 +17,14 @@ public record Topic<T>(String name, AvroFormat<T> format, int partitions, boolea
       new Topic<>("sediment.requests", AvroFormat.REQUEST, 4, true);
   public static final Topic<Inspection> INSPECTIONS =
       new Topic<>("sediment.inspections", AvroFormat.INSPECTION, 4, true);
+
+  /** Keyed by table, so that each table has one writer. */
+  public static final Topic<TableWrite> WRITES =
+      new Topic<>("sediment.writes", AvroFormat.TABLE_WRITE, 4, true);
+
+  /** Keyed by table too, so that two maintainers do not do the same work. */
+  public static final Topic<MaintainTable> UPKEEP =
+      new Topic<>("sediment.upkeep", AvroFormat.UPKEEP, 4, true);
 
   /** One partition, because a catalog has one order. */
   public static final Topic<Command> COMMANDS =
@@ -32,5 +42,6 @@ public record Topic<T>(String name, AvroFormat<T> format, int partitions, boolea
   /** Room for the largest record that we write, with its key, headers and batch. */
   public static final int MAX_MESSAGE_BYTES = Limits.RECORD_BYTES + (1 << 20);
 
-  static final List<Topic<?>> TYPED = List.of(REQUESTS, INSPECTIONS, COMMANDS, EVENTS, OUTCOMES);
+  static final List<Topic<?>> TYPED =
+      List.of(REQUESTS, INSPECTIONS, WRITES, UPKEEP, COMMANDS, EVENTS, OUTCOMES);
 }

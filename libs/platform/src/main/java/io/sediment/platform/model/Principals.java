@@ -8,6 +8,9 @@ public final class Principals {
   /** An outside producer. Kafka does not tell a consumer who wrote a record. */
   public static final String PRODUCER = "unverified:kafka";
 
+  /** A table's writer, reporting its commits. The writes in them keep their own principals. */
+  public static final String WRITER = "writer";
+
   public static final String MAINTENANCE = "maintenance";
 
   private Principals() {}

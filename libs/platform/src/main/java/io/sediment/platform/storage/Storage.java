@@ -34,7 +34,7 @@ public final class Storage {
 
   public Storage(StorageConfig config, S3Config s3) {
     this.s3 = s3;
-    store = new Stores(s3.endpoint().map(endpoint -> settings(endpoint, s3)));
+    store = new Stores(s3Settings());
     add(Location.DEFAULT, config.url(), false);
     config.locations().forEach((alias, named) -> add(alias, named.url(), named.readOnly()));
     readableRoots =
@@ -50,6 +50,10 @@ public final class Storage {
 
   public ObjectStore store() {
     return store;
+  }
+
+  public Optional<S3Settings> s3Settings() {
+    return s3.endpoint().map(endpoint -> settings(endpoint, s3));
   }
 
   public boolean hasS3() {
@@ -132,6 +136,26 @@ public final class Storage {
           "%s is outside the roots that this server may read. Add its folder with --allow.",
           url);
     }
+  }
+
+  /** Whether the URL leads into one of the operator's locations that allow no writing. */
+  public boolean isReadOnly(ObjectUrl url) {
+    return locations.values().stream()
+        .anyMatch(each -> each.readOnly() && contains(each.root(), url));
+  }
+
+  /** Refuses a folder for a user's table that is out of bounds, or among Sediment's own files. */
+  public void checkTableFolder(ObjectUrl url) {
+    checkReadable(url);
+    ObjectUrl own = location(Location.DEFAULT).root();
+    if (contains(own, url) || contains(url, own)) {
+      throw CatalogException.of(
+          ErrorCode.FORBIDDEN, "%s overlaps Sediment's own storage. Choose another folder.", url);
+    }
+  }
+
+  private boolean contains(ObjectUrl root, ObjectUrl url) {
+    return store.realUrl(url).keyUnder(store.realUrl(root)).isPresent();
   }
 
   private void add(String alias, String url, boolean readOnly) {

@@ -1,4 +1,4 @@
-package io.sediment.query.catalog;
+package io.sediment.catalog;
 
 import static java.util.Objects.requireNonNull;
 

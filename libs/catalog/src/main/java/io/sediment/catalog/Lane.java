@@ -1,4 +1,4 @@
-package io.sediment.ingest.intake;
+package io.sediment.catalog;
 
 import io.sediment.platform.concurrent.Threads;
 import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordMetadata;
@@ -17,19 +17,19 @@ import org.eclipse.microprofile.reactive.messaging.Message;
  * record is acknowledged once its command is in the log; a crash before that repeats the work, and
  * the registry drops the repeat by its id.
  */
-final class Lane implements AutoCloseable {
-  private static final int RECORDS_UNDER_WAY = 128;
-
-  private final Semaphore room = new Semaphore(RECORDS_UNDER_WAY);
+public final class Lane implements AutoCloseable {
+  private final Semaphore room;
   private final ExecutorService workers;
 
-  Lane(String name) {
+  public Lane(String name, int recordsUnderWay) {
+    room = new Semaphore(recordsUnderWay);
     workers = Executors.newCachedThreadPool(Threads.named(name));
   }
 
   /** Blocks while the lane is full, which holds back the consumer. */
   @SuppressWarnings("FutureReturnValueIgnored") // The record's acknowledgement has the result.
-  CompletionStage<Void> admit(Message<?> record, Function<Executor, CompletableFuture<Void>> work) {
+  public CompletionStage<Void> admit(
+      Message<?> record, Function<Executor, CompletableFuture<Void>> work) {
     room.acquireUninterruptibly();
     work.apply(workers)
         .whenComplete(
@@ -50,8 +50,8 @@ final class Lane implements AutoCloseable {
     workers.shutdown();
   }
 
-  @SuppressWarnings("unchecked") // Both channels are configured with byte array deserializers.
-  static ConsumerRecord<byte[], byte[]> recordOf(Message<?> message) {
+  @SuppressWarnings("unchecked") // Every channel is configured with byte array deserializers.
+  public static ConsumerRecord<byte[], byte[]> recordOf(Message<?> message) {
     return message.getMetadata(IncomingKafkaRecordMetadata.class).orElseThrow().getRecord();
   }
 }

@@ -3,13 +3,13 @@ package io.sediment.registry.catalog;
 import io.sediment.schemas.log.EntryKind;
 import io.sediment.schemas.log.EntryState;
 
-/** A dataset that exists, as a command found it. */
-record Dataset(String id, EntryState entry) {
+/** A dataset or table that exists, as a command found it. */
+record Entry(String id, EntryState state) {
   String name() {
-    return entry.getName();
+    return state.getName();
   }
 
   EntryKind kind() {
-    return entry.getKind();
+    return state.getKind();
   }
 }

@@ -1,0 +1,117 @@
+package io.sediment.ingest.table;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
+import io.sediment.catalog.TableStorage;
+import io.sediment.schemas.log.TableWrite;
+import io.sediment.storage.StorageException;
+import io.sediment.tables.TableWriter;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The writes that wait for one table. Whatever arrives during a commit goes into the next. */
+final class WriteQueue {
+  private static final Logger LOG = Logger.getLogger(WriteQueue.class);
+  private static final int GROUP_REQUESTS = 256;
+  private static final long GROUP_BYTES = 32 << 20;
+
+  private record Waiting(TableWrite write, CompletableFuture<Void> done) {}
+
+  private final KafkaTableLog log;
+  private final TableStorage tables;
+  private final RetryPolicy<Object> untilItPasses;
+  private final Queue<Waiting> waiting = new ArrayDeque<>();
+  private boolean working;
+  private boolean retired;
+  private @Nullable TableWriter writer;
+
+  WriteQueue(KafkaTableLog log, TableStorage tables) {
+    this.log = log;
+    this.tables = tables;
+    untilItPasses =
+        RetryPolicy.builder()
+            .withBackoff(Duration.ofMillis(10), Duration.ofSeconds(5))
+            .withJitter(0.5)
+            .withMaxRetries(-1)
+            .onRetry(
+                attempt -> {
+                  if (attempt.getAttemptCount() % 10 == 0) {
+                    LOG.warnf(
+                        "Writes to table %s are waiting: %s",
+                        log.entry(), attempt.getLastException());
+                  }
+                })
+            .build();
+  }
+
+  /** Completes once the log has the write's outcome. */
+  synchronized CompletableFuture<Void> add(TableWrite write, Executor workers) {
+    var done = new CompletableFuture<Void>();
+    waiting.add(new Waiting(write, done));
+    if (!working) {
+      working = true;
+      workers.execute(() -> work(workers));
+    }
+    return done;
+  }
+
+  synchronized void retire() {
+    retired = true;
+    if (!working && writer != null) {
+      writer.close();
+    }
+  }
+
+  private void work(Executor workers) {
+    for (List<Waiting> group = next(); !group.isEmpty(); group = next()) {
+      List<Waiting> decided = group;
+      Failsafe.with(untilItPasses)
+          .run(() -> writer().write(decided.stream().map(Waiting::write).toList()));
+      var unused =
+          log.sent()
+              .whenCompleteAsync(
+                  (sent, failure) -> decided.forEach(each -> finish(each, failure)), workers);
+    }
+  }
+
+  private synchronized List<Waiting> next() {
+    var group = new ArrayList<Waiting>();
+    long bytes = 0;
+    while (!waiting.isEmpty() && group.size() < GROUP_REQUESTS && bytes < GROUP_BYTES) {
+      bytes += waiting.element().write().getTicketBytes();
+      group.add(waiting.remove());
+    }
+    working = !group.isEmpty();
+    if (retired) {
+      retire();
+    }
+    return group;
+  }
+
+  private TableWriter writer() {
+    if (writer == null) {
+      writer = new TableWriter(log.entry(), log.folder(), log.isShared(), tables.tickets(), log);
+    }
+    return writer;
+  }
+
+  private void finish(Waiting request, @Nullable Throwable failure) {
+    if (failure != null) {
+      request.done().completeExceptionally(failure);
+      return;
+    }
+    try {
+      tables.tickets().discard(request.write());
+    } catch (StorageException e) {
+      LOG.warnf("A ticket was left behind: %s", e.getMessage());
+    }
+    request.done().complete(null);
+  }
+}

@@ -1,0 +1,79 @@
+package io.sediment.tables;
+
+import com.google.common.base.Ascii;
+import io.sediment.rows.DataException;
+import io.sediment.schemas.log.ErrorCode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes a user's predicate safe to give to Lance. */
+final class Predicates {
+  /** Lance recurses on the native stack, and a chain of a thousand ends the process. */
+  private static final int MAX_TERMS = 250;
+
+  private static final int MAX_CHARS = 4 << 20;
+
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          """
+          (?<blank>\\s++|--[^\\n]*+)
+          |(?<literal>[xX]?+(?:'[^']*+')++|(?<=[,(]\\s{0,8})-?+\\d[\\w.]*+|\\d[\\w.]*+)
+          |(?<quoted>(?:"[^"]*+")++)
+          |(?<term>`[^`]*+`|[\\p{L}_][\\p{L}\\p{N}_]*+(?!')|(?i:date|timestamp)|[<>=!]++|(?!/\\*)[-+*/%|&^~:.\\[\\]])
+          |(?<punctuation>[,()])""",
+          Pattern.COMMENTS);
+
+  private Predicates() {}
+
+  /**
+   * Lance takes {@code "name"} for a string, so that a comparison with it silently holds for all
+   * rows or none. It also ignores what follows the predicate, such as a LIMIT.
+   */
+  static String forLance(String predicate) {
+    if (predicate.isBlank()) {
+      throw DataException.invalid("The predicate is empty. For every row, write true.");
+    }
+    var lance = new StringBuilder("(");
+    Matcher token = TOKEN.matcher(predicate).useTransparentBounds(true);
+    int terms = 0;
+    int depth = 0;
+    for (int at = 0; at < predicate.length(); at = token.end()) {
+      if (!token.region(at, predicate.length()).lookingAt()) {
+        throw malformed(predicate, at);
+      }
+      String text = token.group();
+      depth += text.equals("(") ? 1 : text.equals(")") ? -1 : 0;
+      terms += token.start("term") >= 0 || token.start("quoted") >= 0 ? 1 : 0;
+      if (depth < 0 || (token.start("quoted") >= 0 && text.contains("`"))) {
+        throw malformed(predicate, at);
+      }
+      if (terms > MAX_TERMS || at > MAX_CHARS) {
+        throw DataException.of(
+            ErrorCode.TOO_LARGE,
+            "A predicate may have %d names and operators, and %,d characters. Use IN for a list.",
+            MAX_TERMS,
+            MAX_CHARS);
+      }
+      if (token.start("quoted") >= 0) {
+        lance.append(name(text.substring(1, text.length() - 1).replace("\"\"", "\"")));
+      } else {
+        lance.append(token.start("blank") >= 0 ? " " : text);
+      }
+    }
+    return lance.append(')').toString();
+  }
+
+  static String name(String column) {
+    return "`" + column + "`";
+  }
+
+  static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  private static DataException malformed(String predicate, int at) {
+    return DataException.invalid(
+            "The predicate is malformed at character %d. Check its quotes and brackets.", at + 1)
+        .quoting("It goes on: %s", Ascii.truncate(predicate.substring(at), 60, "…"));
+  }
+}
