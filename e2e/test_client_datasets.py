@@ -1,5 +1,9 @@
 """Datasets through Sediment's own Python client."""
 
+from datetime import timedelta
+
+import numpy as np
+import pyarrow as pa
 import pytest
 
 import sediment as sd
@@ -81,3 +85,46 @@ def test_a_watch_starts_and_stops(client, drives, folder):
     assert watch.id in [w.id for w in client.watches()]
     client.stop_watch(watch.id)
     assert watch.id not in [w.id for w in client.watches()]
+
+
+def test_times_may_be_given_in_any_of_pythons_forms(drives, folder):
+    drives.register([folder.episode("a", [10, 11, 12, 13]), folder.episode("b", [20, 21])])
+
+    def speeds(index, **options):
+        return [speed for [speed] in drives.dataframe(index, **options)[SPEED].to_pylist()]
+
+    tenth = timedelta(milliseconds=100)
+    assert speeds("frame", segments="a", start=1, end=np.int64(2)) == [11, 12]
+    assert speeds("elapsed", start=2 * tenth) == [12, 13]
+    for times in (
+        [tenth],
+        np.array([100], "timedelta64[ms]"),
+        pa.array([10**8]),
+        range(10**8, 10**9, 10**9),
+    ):
+        assert speeds("elapsed", using_index_values=times) == [11, 21]
+    assert speeds("frame", using_index_values={"b": [5]}, fill_latest_at=True) == [21]
+    for bad in ([0.5], [None], ["1"], [None, tenth]):
+        with pytest.raises(sd.InvalidError, match="integers"):
+            drives.dataframe("frame", using_index_values=bad)
+
+
+def test_an_empty_list_never_reads_everything(drives, folder):
+    drives.register(folder.episode("a"))
+    for nothing in ({"segments": []}, {"contents": []}, {"using_index_values": []}):
+        assert drives.dataframe("frame", **nothing).num_rows == 0
+    with pytest.raises(sd.InvalidError, match="empty"):
+        drives.logged("/speed", segments=[])
+
+
+def test_an_export_is_whole_or_absent(drives, folder, tmp_path):
+    source = folder.episode("a")
+    drives.register(source)
+    drives.export("a", tmp_path / "a.rrd")
+    drives.register(tmp_path / "a.rrd", segment_id="copy")
+    assert drives.dataframe("frame", segments="copy")[SPEED].to_pylist() == [[1], [2], [3]]
+
+    source.unlink()
+    with pytest.raises(sd.Error):
+        drives.export("a", tmp_path / "again.rrd")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.rrd"]

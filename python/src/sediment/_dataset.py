@@ -219,12 +219,14 @@ def _ticks(times: Any) -> list[int]:
     refusal = InvalidError("Give index values as integers, as datetimes or as timedeltas.")
     try:
         array = times if isinstance(times, pa.Array | pa.ChunkedArray) else pa.array(times)
+        if array.null_count:
+            raise refusal
         if pa.types.is_timestamp(array.type):
             array = array.cast(pa.timestamp("ns", array.type.tz))
         elif pa.types.is_duration(array.type):
             array = array.cast(pa.duration("ns"))
-        elif array.null_count or (len(array) and not pa.types.is_integer(array.type)):
+        elif len(array) and not pa.types.is_integer(array.type):
             raise refusal
         return list(array.cast(pa.int64()).to_pylist())
-    except (pa.ArrowException, OverflowError) as cause:
+    except (pa.ArrowException, TypeError, OverflowError) as cause:
         raise refusal from cause
