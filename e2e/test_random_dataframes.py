@@ -1,4 +1,4 @@
-"""Seeded random datasets and queries: Sediment's dataframes, beside the stock SDK on Rerun's server."""
+"""Seeded random datasets and queries: our dataframes, beside the stock SDK on Rerun's server."""
 
 import random
 
