@@ -19,7 +19,7 @@ public final class Json {
   /** The longest row of a text format. In Base64, that is 48 MiB of bytes. */
   public static final int MAX_ROW_CHARACTERS = 64 << 20;
 
-  private static final int MAX_DEPTH = 32;
+  private static final int MAX_DEPTH = 64;
 
   public static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
