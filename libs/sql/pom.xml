@@ -14,11 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.sediment</groupId>
-      <artifactId>sediment-rows</artifactId>
+      <artifactId>sediment-formats</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -94,6 +94,30 @@ paths:
             application/octet-stream: {}
         "404": { description: "There is no such dataset, version or segment" }
         "409": { description: Its layers and assets differ in the type of a column }
+  /api/v1/sql:
+    post:
+      summary: Run one SELECT over tables and datasets
+      parameters:
+        - { $ref: "#/components/parameters/FrameFormat" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [query]
+              additionalProperties: false
+              properties:
+                query: { type: string, description: In DuckDB's dialect }
+                parameters:
+                  type: [array, object]
+                  description: A list for ? and $1, or an object for $name
+      responses:
+        "200": { $ref: "#/components/responses/Frame" }
+        "400": { description: "The query is not one valid SELECT, or it failed" }
+        "404": { description: "There is no such table, dataset, version or segment" }
+        "413": { description: "The query is past its limit of size, time or memory" }
+        "503": { description: Too many queries are running }
 components:
   parameters:
     Dataset: { name: dataset, in: path, required: true, schema: { type: string } }

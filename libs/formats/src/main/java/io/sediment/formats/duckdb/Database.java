@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.sediment.rows.Rows;
 import io.sediment.rows.Streams;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.locks.Lock;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -81,6 +84,33 @@ public final class Database implements AutoCloseable {
       throws SQLException {
     return Streams.of(
         (ArrowReader) result.unwrap(DuckDBResultSet.class).arrowExportStream(allocator, batchRows));
+  }
+
+  /** Another connection to the same database, with registered rows of its own. */
+  public Database connect() throws SQLException {
+    return new Database(connection.duplicate());
+  }
+
+  /**
+   * Fails the statement that is running. Any thread may call it, until the close. JDBC's own cancel
+   * does nothing while a result is read as Arrow.
+   */
+  public void interrupt() {
+    try {
+      Method interrupt = DuckDBConnection.class.getDeclaredMethod("interrupt");
+      Field guard = DuckDBConnection.class.getDeclaredField("connRefLock");
+      interrupt.setAccessible(true);
+      guard.setAccessible(true);
+      Lock lock = (Lock) guard.get(connection);
+      lock.lock();
+      try {
+        interrupt.invoke(connection);
+      } finally {
+        lock.unlock();
+      }
+    } catch (ReflectiveOperationException failure) {
+      throw new LinkageError("DuckDB could not be interrupted.", failure);
+    }
   }
 
   public DuckDBConnection connection() {

@@ -1,0 +1,165 @@
+package io.sediment.sql;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.sediment.rows.DataException;
+import io.sediment.schemas.log.ErrorCode;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SELECT statements over {@link Sources}. DuckDB's library loads with the first. */
+public final class SqlEngine implements AutoCloseable {
+  private static final long WATCH_MILLIS = 100;
+  private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
+
+  private final Limits limits;
+  private final BufferAllocator allocator;
+  private final Databases parsers = new Databases(Map.of("threads", "1"));
+  private final Databases runners;
+  private final ColumnTypes types = new ColumnTypes();
+  private final Semaphore turns;
+  private final Set<Result> running = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder()
+              .setThreadFactory(work -> new Thread(null, work, "sql", Parser.STACK_BYTES))
+              .setDaemon(true)
+              .build());
+  private final ScheduledExecutorService watchdog =
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setNameFormat("sql-watchdog").setDaemon(true).build());
+
+  public SqlEngine(Limits limits, BufferAllocator allocator) {
+    this.limits = limits;
+    this.allocator = allocator;
+    this.runners =
+        new Databases(
+            Map.of(
+                "memory_limit",
+                limits.memoryBytes() + "B",
+                "disabled_optimizers",
+                Plan.DISABLED_OPTIMIZERS));
+    this.turns = new Semaphore(limits.concurrency(), true);
+  }
+
+  /**
+   * Starts a query, once it has its turn. Any fault in it is thrown by the result.
+   *
+   * @param parameters an array for {@code ?} and {@code $1}, or an object for {@code $name}
+   */
+  public Result start(String sql, @Nullable JsonNode parameters, Sources sources) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(turns, limits.longestWait())) {
+      throw DataException.of(
+          ErrorCode.UNAVAILABLE,
+          "%d SQL queries are running. Try again shortly, and close results that you do not read.",
+          limits.concurrency());
+    }
+    Job job = new Job(sql, parameters, sources);
+    running.add(job.result);
+    threads.execute(job);
+    return job.result;
+  }
+
+  /** Cancels the running queries, and waits until they have let go of their sources. */
+  @Override
+  public void close() {
+    running.forEach(Result::cancel);
+    threads.shutdown();
+    if (Uninterruptibles.awaitTerminationUninterruptibly(threads, CLOSING_TIME)) {
+      watchdog.shutdown();
+    }
+    parsers.close();
+    runners.close();
+  }
+
+  private final class Job implements Runnable {
+    private final String sql;
+    private final @Nullable JsonNode parameters;
+    private final Sources sources;
+    private final Result result = new Result(allocator);
+    private final long beganNanos = System.nanoTime();
+
+    Job(String sql, @Nullable JsonNode parameters, Sources sources) {
+      this.sql = sql;
+      this.parameters = parameters;
+      this.sources = sources;
+    }
+
+    @Override
+    public void run() {
+      try {
+        runOrExplain(parse());
+      } catch (Session.Failure e) {
+        result.fail(Errors.from(e, limits.memoryBytes()));
+      } catch (RuntimeException e) {
+        result.fail(e);
+      } catch (SQLException | Error e) {
+        result.fail(new IllegalStateException("The query could not be run.", e));
+      } finally {
+        running.remove(result);
+        turns.release();
+      }
+    }
+
+    private Query parse() throws SQLException {
+      try (Session session = new Session(parsers, allocator)) {
+        return new Parser(session).parse(sql, parameters);
+      }
+    }
+
+    private void runOrExplain(Query query) throws SQLException {
+      try {
+        attempt(execution -> execution.run(query, sources));
+      } catch (Session.Failure e) {
+        if (e.lostItsCause() && !result.hasFailed()) {
+          attempt(execution -> execution.rehearse(query, sources));
+        }
+        throw e;
+      }
+    }
+
+    private void attempt(Consumer<Execution> action) throws SQLException {
+      Session session = new Session(runners, allocator);
+      Future<?> watch =
+          watchdog.scheduleWithFixedDelay(
+              () -> watch(session), WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
+      try (Execution execution = new Execution(session, types, result)) {
+        action.accept(execution);
+      } finally {
+        watch.cancel(false);
+      }
+    }
+
+    /** It interrupts again and again, since DuckDB forgets an interrupt between two statements. */
+    private void watch(Session session) {
+      if (System.nanoTime() - beganNanos > limits.timeout().toNanos()) {
+        result.fail(timedOut());
+      }
+      if (result.hasFailed()) {
+        session.interrupt();
+      }
+    }
+  }
+
+  private DataException timedOut() {
+    return DataException.of(
+        ErrorCode.TOO_LARGE,
+        "The query ran for longer than its limit of %s s. Narrow it, or raise"
+            + " sediment.sql.timeout.",
+        limits.timeout().toMillis() / 1000.0);
+  }
+}
