@@ -1,11 +1,9 @@
 package io.sediment.dataframes;
 
-import com.google.common.primitives.UnsignedLongs;
 import io.sediment.datasets.FileRange;
 import io.sediment.rows.DataException;
 import io.sediment.rrd.RrdException;
 import io.sediment.schemas.log.ErrorCode;
-import java.nio.ByteBuffer;
 
 /** One chunk of a layer. */
 record ChunkAddress(DatasetSource.Layer layer, int position) {
@@ -25,11 +23,9 @@ record ChunkAddress(DatasetSource.Layer layer, int position) {
     return storedBytes() + decodedBytes() + 32 * capped(layer.chunks().getRowCounts(position));
   }
 
-  FileRange newRange() {
+  FileRange rangeIn(Scratch memory) {
     return new FileRange(
-        layer.file(),
-        layer.chunks().getOffsets(position),
-        ByteBuffer.allocate((int) storedBytes()));
+        layer.file(), layer.chunks().getOffsets(position), memory.take((int) storedBytes()));
   }
 
   DataException blame(RrdException fault) {
@@ -41,6 +37,6 @@ record ChunkAddress(DatasetSource.Layer layer, int position) {
   }
 
   private static long capped(long unsigned) {
-    return UnsignedLongs.compare(unsigned, HUGE) < 0 ? unsigned : HUGE;
+    return unsigned >= 0 && unsigned < HUGE ? unsigned : HUGE;
   }
 }

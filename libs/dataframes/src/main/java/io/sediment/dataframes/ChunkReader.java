@@ -34,17 +34,27 @@ final class ChunkReader {
           bytes,
           LIMIT_BYTES);
     }
-    return BUDGET.spend(bytes, () -> user.apply(decode(source, addresses)));
+    return BUDGET.spend(
+        bytes,
+        () -> {
+          var memory = new Scratch();
+          T result = user.apply(decode(source, addresses, memory));
+          // Not after a failure, when another thread may still be reading into it.
+          memory.recycle();
+          return result;
+        });
   }
 
-  private static List<Chunk> decode(DatasetSource source, List<ChunkAddress> addresses) {
-    List<FileRange> ranges = addresses.stream().map(ChunkAddress::newRange).toList();
+  private static List<Chunk> decode(
+      DatasetSource source, List<ChunkAddress> addresses, Scratch memory) {
+    List<FileRange> ranges = addresses.stream().map(address -> address.rangeIn(memory)).toList();
     source.read(ranges);
     var chunks = new ArrayList<Chunk>(ranges.size());
     for (int i = 0; i < ranges.size(); i++) {
       ChunkAddress address = addresses.get(i);
       try {
-        chunks.add(Chunk.read(ranges.get(i).target().clear(), address.decodedBytes()));
+        chunks.add(
+            Chunk.read(ranges.get(i).target().clear(), address.decodedBytes(), memory::take));
       } catch (RrdException e) {
         throw address.blame(e);
       }

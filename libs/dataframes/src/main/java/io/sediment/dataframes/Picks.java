@@ -61,7 +61,7 @@ final class Picks implements Cells {
       long pick = picks[start];
       if (isNull(pick)) {
         out.appendNulls(end - start);
-      } else if (pick == picks[end - 1]) {
+      } else if (end - start > 1 && pick == picks[start + 1]) {
         part(pick).cells().repeat(out, row(pick), end - start);
       } else {
         part(pick).cells().appendTo(out, row(pick), row(pick) + end - start);

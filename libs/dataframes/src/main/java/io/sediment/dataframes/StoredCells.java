@@ -26,8 +26,10 @@ record StoredCells(ChunkAddress address, ArrayView array) implements Cells {
   }
 
   void repeat(ColumnBuilder out, int row, int times) {
-    for (int i = 0; i < times; i++) {
-      appendTo(out, row, row + 1);
+    try {
+      out.repeat(array, row, 1, times);
+    } catch (RrdException e) {
+      throw address.blame(e);
     }
   }
 

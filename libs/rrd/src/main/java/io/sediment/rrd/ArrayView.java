@@ -31,7 +31,11 @@ public final class ArrayView {
   record Slot(ArrayView array, int row) {}
 
   /** Rows of a child array, the end excluded. */
-  record Span(int start, int end) {}
+  record Span(int start, int end) {
+    int length() {
+      return end - start;
+    }
+  }
 
   ArrayView(
       Field field,

@@ -22,16 +22,9 @@ public final class BytesBuilder extends ColumnBuilder {
 
   /** Appends one value, which must be valid for the type, so many times. */
   public void repeat(byte[] value, int count) {
-    if (count == 0) {
-      return;
-    }
     addRows(count);
     offsets.addEqual(count, value.length, bytes.size());
-    int first = bytes.extend((long) value.length * count);
-    ByteBuffer view = bytes.view().put(first, value);
-    for (int end = first + value.length; end < bytes.size(); end += end - first) {
-      view.put(end, view, first, Math.min(end - first, bytes.size() - end));
-    }
+    bytes.repeat(ByteBuffer.wrap(value), 0, value.length, count);
   }
 
   @Override
@@ -44,7 +37,7 @@ public final class BytesBuilder extends ColumnBuilder {
     boolean hasOffsets = source.hasOffsets();
     if (hasOffsets) {
       ArrayView.Span span = offsets.copy(source, start, count, bytes.size());
-      bytes.put(source.buffer(1), span.start(), span.end() - span.start());
+      bytes.put(source.buffer(1), span.start(), span.length());
     }
     for (int row = start; (isText || !hasOffsets) && row < start + count; row++) {
       ByteBuffer value =

@@ -3,6 +3,7 @@ package io.sediment.rrd;
 import com.google.common.base.Strings;
 import io.sediment.schemas.pack.Cell;
 import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A decoded chunk. It keeps its whole payload on the heap. */
@@ -26,14 +27,16 @@ public final class Chunk {
    * Decodes the body of a chunk's message, from a buffer that has an array.
    *
    * @param uncompressedBytes what its index states, by which the caller has made room for it
+   * @param allocator gives that room, as a buffer that has an array
    * @throws RrdException if it is malformed
    */
-  public static Chunk read(ByteBuffer body, long uncompressedBytes) {
+  public static Chunk read(
+      ByteBuffer body, long uncompressedBytes, IntFunction<ByteBuffer> allocator) {
     Payload payload = ChunkEnvelope.parse(body).payload();
     if (payload.decodedBytes() > uncompressedBytes) {
       throw RrdException.damaged("a chunk is larger than its manifest states");
     }
-    return payload.read(Chunk::decode);
+    return decode(payload.decode(allocator));
   }
 
   static Chunk decode(ByteBuffer stream) {

@@ -72,6 +72,17 @@ public abstract class ColumnBuilder implements AutoCloseable {
     }
   }
 
+  /** Does what appending the same rows so many times would. */
+  public final void repeat(ArrayView source, int start, int count, int times) {
+    source.requireRows(start, count);
+    boolean hasNulls = count == 1 ? source.isMasked(start) : source.hasMask();
+    if (count > 0 && !hasNulls && !source.isIndirect() && source.type().equals(field.getType())) {
+      repeatValues(source, start, count, times);
+    } else if (count > 0) {
+      appendEachTime(source, start, count, times);
+    }
+  }
+
   /** A field that allows no nulls gets zeros. That is right below a null, where none is seen. */
   public final void appendNulls(int count) {
     int first = addRows(count);
@@ -117,6 +128,11 @@ public abstract class ColumnBuilder implements AutoCloseable {
   /** Adds the values of rows that have already been counted. */
   abstract void copy(ArrayView source, int start, int count);
 
+  /** Counts and adds rows of this very type, none of them null. */
+  void repeatValues(ArrayView source, int start, int count, int times) {
+    appendEachTime(source, start, count, times);
+  }
+
   /** Adds placeholders for rows that have already been counted. */
   abstract void pad(int count);
 
@@ -135,12 +151,13 @@ public abstract class ColumnBuilder implements AutoCloseable {
   }
 
   /** Counts further rows, and returns the first of them. */
-  final int addRows(int count) {
+  final int addRows(long count) {
     if (count > Integer.MAX_VALUE - length) {
       throw GrowingBuffer.tooLarge();
     }
-    length += count;
-    return length - count;
+    int first = length;
+    length += (int) count;
+    return first;
   }
 
   final void markNull(int row) {
@@ -151,6 +168,12 @@ public abstract class ColumnBuilder implements AutoCloseable {
     return RrdException.damaged(
         "'%s' is not of the type that the recording's schema states, %s"
             .formatted(field.getName(), Sorbet.describe(field)));
+  }
+
+  private void appendEachTime(ArrayView source, int start, int count, int times) {
+    for (int i = 0; i < times; i++) {
+      append(source, start, count);
+    }
   }
 
   private void appendDecoded(ArrayView source, int start, int count) {

@@ -23,7 +23,7 @@ public final class DecodedSizes {
       case Null, Bool -> count;
       case Utf8, Binary, LargeUtf8, LargeBinary -> {
         ArrayView.Span span = array.values(start, count);
-        yield 4L * count + span.end() - span.start();
+        yield 4L * count + span.length();
       }
       case List, LargeList, Map, FixedSizeList ->
           4L * count + items(array, array.values(start, count), limit);
@@ -64,6 +64,6 @@ public final class DecodedSizes {
   }
 
   private static long items(ArrayView list, ArrayView.Span span, long limit) {
-    return of(list.children().get(0), span.start(), span.end() - span.start(), limit);
+    return of(list.children().get(0), span.start(), span.length(), limit);
   }
 }

@@ -24,7 +24,14 @@ final class FixedSizeListBuilder extends ColumnBuilder {
   @Override
   void copy(ArrayView source, int start, int count) {
     ArrayView.Span span = source.values(start, count);
-    items.append(source.children().get(0), span.start(), span.end() - span.start());
+    items.append(source.children().get(0), span.start(), span.length());
+  }
+
+  @Override
+  void repeatValues(ArrayView source, int start, int count, int times) {
+    ArrayView.Span span = source.values(start, count);
+    addRows((long) count * times);
+    items.repeat(source.children().get(0), span.start(), span.length(), times);
   }
 
   @Override

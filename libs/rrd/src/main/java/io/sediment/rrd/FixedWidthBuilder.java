@@ -3,6 +3,7 @@ package io.sediment.rrd;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Builds an array of numbers, times or other values of one size. */
@@ -39,16 +40,21 @@ public final class FixedWidthBuilder extends ColumnBuilder {
 
   @Override
   void copy(ArrayView source, int start, int count) {
-    if (Fields.byteWidth(source.type()) == width) {
+    if (!(source.type() instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 128)) {
       values.put(source.buffer(0), start * width, count * width);
       return;
     }
-    // Only small decimals come narrower.
     for (int row = start; row < start + count; row++) {
       long value = source.signed(row);
       int position = values.extend(width);
       values.view().putLong(position, value).putLong(position + Long.BYTES, value < 0 ? -1 : 0);
     }
+  }
+
+  @Override
+  void repeatValues(ArrayView source, int start, int count, int times) {
+    addRows((long) count * times);
+    values.repeat(source.buffer(0), start * width, count * width, times);
   }
 
   @Override

@@ -17,7 +17,7 @@ final class GrowingBuffer implements AutoCloseable {
   private ByteBuffer view = EMPTY;
   private int size;
 
-  /** One batch is much like the last, so starting at that size saves copying while it grows. */
+  /** About the largest recent size. Starting with it saves copying while the buffer grows. */
   private int expectedBytes;
 
   GrowingBuffer(BufferAllocator allocator) {
@@ -53,6 +53,14 @@ final class GrowingBuffer implements AutoCloseable {
     view.put(position, source, start, length);
   }
 
+  void repeat(ByteBuffer source, int start, int length, int times) {
+    int first = extend((long) length * times);
+    view.put(first, source, start, Math.min(length, size - first));
+    for (int end = first + length; end < size; end += end - first) {
+      view.put(end, view, first, Math.min(end - first, size - end));
+    }
+  }
+
   void putZeros(long bytes) {
     int position = extend(bytes);
     memory.setZero(position, bytes);
@@ -77,7 +85,9 @@ final class GrowingBuffer implements AutoCloseable {
     memory.close();
     memory = allocator.getEmpty();
     view = EMPTY;
-    expectedBytes = size;
+    if (size > 0) {
+      expectedBytes = Math.max(size, expectedBytes - expectedBytes / 16);
+    }
     size = 0;
   }
 

@@ -27,9 +27,21 @@ final class ListBuilder extends ColumnBuilder {
     }
     for (int row = start; row < start + count; row++) {
       ArrayView.Span span = source.isMasked(row) ? new ArrayView.Span(0, 0) : source.elements(row);
-      offsets.addEqual(1, span.end() - span.start(), items.length());
+      offsets.addEqual(1, span.length(), items.length());
       appendItems(source, span);
     }
+  }
+
+  @Override
+  void repeatValues(ArrayView source, int start, int count, int times) {
+    if (count > 1) {
+      super.repeatValues(source, start, count, times);
+      return;
+    }
+    ArrayView.Span span = source.values(start, 1);
+    addRows(times);
+    offsets.addEqual(times, span.length(), items.length());
+    items.repeat(source.children().get(0), span.start(), span.length(), times);
   }
 
   @Override
@@ -43,6 +55,6 @@ final class ListBuilder extends ColumnBuilder {
   }
 
   private void appendItems(ArrayView source, ArrayView.Span span) {
-    items.append(source.children().get(0), span.start(), span.end() - span.start());
+    items.append(source.children().get(0), span.start(), span.length());
   }
 }

@@ -8,6 +8,7 @@ import io.sediment.schemas.rerun.Compression;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param decodedBytes the heap that decoding takes, which is none if it is plain
  */
 record Payload(ByteBuffer stored, boolean compressed, long decodedBytes) {
-  private static final LZ4SafeDecompressor LZ4 = LZ4Factory.fastestInstance().safeDecompressor();
+  /** The "fastest" instance is the slow one in Java, under any class loader but the system's. */
+  private static final LZ4SafeDecompressor LZ4 = LZ4Factory.nativeInstance().safeDecompressor();
+
   private static final int MAX_LZ4_RATIO = 255;
   private static final int ARROW_IPC = 1;
 
@@ -60,7 +63,7 @@ record Payload(ByteBuffer stored, boolean compressed, long decodedBytes) {
   /** Hands the whole stream to a reader, within the heap budget. */
   <T> T read(Function<ByteBuffer, T> reader) {
     return HeapBudget.DECODED.spend(
-        decodedBytes, () -> reader.apply(compressed ? decompress() : stored));
+        decodedBytes, () -> reader.apply(compressed ? decompress(ByteBuffer::allocate) : stored));
   }
 
   /**
@@ -87,18 +90,21 @@ record Payload(ByteBuffer stored, boolean compressed, long decodedBytes) {
         .orElse(null);
   }
 
-  private ByteBuffer decompress() {
-    byte[] decoded = new byte[(int) decodedBytes];
+  /** The whole stream, within the caller's own budget. The allocator gives buffers with arrays. */
+  ByteBuffer decode(IntFunction<ByteBuffer> allocator) {
+    return compressed ? decompress(allocator) : stored;
+  }
+
+  private ByteBuffer decompress(IntFunction<ByteBuffer> allocator) {
+    ByteBuffer decoded = allocator.apply((int) decodedBytes);
     try {
-      int length =
-          LZ4.decompress(
-              stored.array(), stored.arrayOffset(), stored.remaining(), decoded, 0, decoded.length);
-      if (length != decoded.length) {
+      int length = LZ4.decompress(stored, 0, stored.remaining(), decoded, 0, decoded.limit());
+      if (length != decoded.limit()) {
         throw RrdException.damaged("a payload is shorter than it states");
       }
     } catch (LZ4Exception e) {
       throw RrdException.damaged("a payload is not valid LZ4", e);
     }
-    return ByteBuffer.wrap(decoded).order(LITTLE_ENDIAN);
+    return decoded.order(LITTLE_ENDIAN);
   }
 }
