@@ -10,15 +10,9 @@ import pytest
 
 import sediment as sd
 from e2e.support.rest import ok, problem
-from e2e.support.tables import ids, ipc, kinds, labels, unchanged
+from e2e.support.tables import MEDIA_TYPES, ids, ipc, kinds, labels, unchanged
 
-ARROW = "application/vnd.apache.arrow.stream"
-MEDIA_TYPES = {
-    "arrow": ARROW,
-    "parquet": "application/vnd.apache.parquet",
-    "jsonl": "application/x-ndjson",
-    "csv": "text/csv",
-}
+ARROW = MEDIA_TYPES["arrow"]
 
 
 def send(rest, path, content, media_type=ARROW, method="POST"):

@@ -111,12 +111,9 @@ class Wire:
 
     def write_table(self, table, writes):
         """Starts a stream of (mode, batch) pairs, and returns its future."""
-        call = self.channel.stream_unary(f"{SERVICE}/WriteTable")
-        requests = (
-            message("BatchReply")(batch=to_batch(pa.table(batch))).SerializeToString()
-            + bytes([0x10, mode])
-            for mode, batch in writes
-        )
+        request = message("WriteTableRequest")
+        call = self.channel.stream_unary(f"{SERVICE}/WriteTable", request.SerializeToString)
+        requests = (request(batch=to_batch(pa.table(batch)), mode=mode) for mode, batch in writes)
         metadata = [("x-rerun-entry-id", str(table.id))]
         return call.future(requests, metadata=metadata, timeout=PATIENCE_SECONDS)
 
