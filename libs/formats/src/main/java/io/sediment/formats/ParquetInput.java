@@ -5,7 +5,6 @@ import io.sediment.rows.ArrowStreams;
 import io.sediment.rows.DataException;
 import io.sediment.rows.Rows;
 import io.sediment.rows.Streams;
-import io.sediment.schemas.log.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -96,8 +95,7 @@ final class ParquetInput {
   private void refuseWideDecimals() throws SQLException {
     try (ResultSet wide = query("SELECT name FROM parquet_schema($file) WHERE precision > 38")) {
       if (wide.next()) {
-        throw DataException.of(
-            ErrorCode.UNSUPPORTED,
+        throw DataException.invalid(
             "Column '%s' is a decimal of more than 38 digits, which cannot be read from Parquet."
                 + " Send it as Arrow.",
             wide.getString(1));

@@ -9,7 +9,6 @@ import io.sediment.rows.DataException;
 import io.sediment.rows.Rows;
 import io.sediment.rows.Streams;
 import io.sediment.rrd.Ipc;
-import io.sediment.schemas.log.ErrorCode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -55,8 +54,7 @@ final class ParquetOutput {
           database.rethrowInputFailure();
         }
       } catch (SQLException failure) {
-        throw DataException.of(
-                ErrorCode.UNSUPPORTED, "These rows could not be written as Parquet. Ask for Arrow.")
+        throw DataException.invalid( "These rows could not be written as Parquet. Ask for Arrow.")
             .quoting("%s", ParquetInput.cause(failure, file.path()));
       }
       Files.copy(file.path(), out);
@@ -106,8 +104,7 @@ final class ParquetOutput {
     Set<String> names = new HashSet<>();
     for (Field column : columns) {
       if (!names.add(Ascii.toLowerCase(column.getName()))) {
-        throw DataException.of(
-            ErrorCode.UNSUPPORTED,
+        throw DataException.invalid(
             "Column '%s' differs from another only in letter case, which the Parquet writer"
                 + " ignores. Leave one out, or ask for another format.",
             column.getName());

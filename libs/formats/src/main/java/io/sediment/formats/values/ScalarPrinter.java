@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.sediment.rows.DataException;
-import io.sediment.schemas.log.ErrorCode;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.Base64;
@@ -55,8 +54,7 @@ final class ScalarPrinter {
                   : Objects.toString(vector.getObject(row));
       case Bool, Null -> row -> Objects.toString(vector.getObject(row));
       default ->
-          throw DataException.of(
-              ErrorCode.UNSUPPORTED,
+          throw DataException.invalid(
               "Column '%s' is of type %s, which has no text form. Ask for Arrow.",
               vector.getName(),
               type);
