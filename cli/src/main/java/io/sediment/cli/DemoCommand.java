@@ -81,7 +81,7 @@ final class DemoCommand implements Callable<Integer> {
     String url = address.equals(ServerAddress.DEFAULT) ? "" : " --url " + address;
     """
 
-    Dataset %1$s holds %2$d episodes of a robot arm, and table %5$s
+    Dataset %1$s holds %2$d episodes of a robot arm. Table %5$s holds
     synthetic labels for them. In another terminal, try:
 
       ./sediment ls%3$s

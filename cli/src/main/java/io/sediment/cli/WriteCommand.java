@@ -137,6 +137,8 @@ final class WriteCommand implements Runnable {
   private FileFormat format() {
     if (from != null) {
       return from;
+    } else if (file.equals(STANDARD_INPUT)) {
+      throw new CommandException("Name the format of standard input, such as with --from csv.");
     }
     return FileFormat.ofFile(file)
         .orElseThrow(

@@ -54,7 +54,7 @@ final class ParquetOutput {
           database.rethrowInputFailure();
         }
       } catch (SQLException failure) {
-        throw DataException.invalid( "These rows could not be written as Parquet. Ask for Arrow.")
+        throw DataException.invalid("These rows could not be written as Parquet. Ask for Arrow.")
             .quoting("%s", ParquetInput.cause(failure, file.path()));
       }
       Files.copy(file.path(), out);

@@ -53,6 +53,7 @@ public final class Database implements AutoCloseable {
     properties.setProperty("allow_community_extensions", "false");
     DuckDBConnection connection =
         (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+    NativeLibrary.unlink();
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           """

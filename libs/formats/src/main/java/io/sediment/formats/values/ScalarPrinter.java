@@ -56,8 +56,7 @@ final class ScalarPrinter {
       default ->
           throw DataException.invalid(
               "Column '%s' is of type %s, which has no text form. Ask for Arrow.",
-              vector.getName(),
-              type);
+              vector.getName(), type);
     };
   }
 

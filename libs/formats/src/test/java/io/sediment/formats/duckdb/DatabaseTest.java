@@ -10,6 +10,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DatabaseTest {
@@ -26,6 +28,17 @@ class DatabaseTest {
           .isInstanceOf(SQLException.class)
           .hasMessageContaining("Cannot");
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void leavesNoLibraryForACrashToStrand() throws Exception {
+    Database.open(Map.of()).close();
+
+    assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+        .filteredOn(mapping -> mapping.contains("libduckdb_java"))
+        .isNotEmpty()
+        .allMatch(mapping -> mapping.endsWith("(deleted)"));
   }
 
   private static String contentOf(Path file) {
