@@ -83,7 +83,7 @@ def test_the_functions_equal_the_calls_of_the_same_name(client, drives):
             dataset.dataframe(index="frame", contents=contents, fill_latest_at=True, version=1)
         ),
         "dataframe($name, index => 'frame', segments => ['a'], index_values => range(1, 4))": (
-            dataset.dataframe(index="frame", segments=["a"], index_values=[1, 2, 3])
+            dataset.dataframe(index="frame", segments=["a"], using_index_values=[1, 2, 3])
         ),
     }
     for source, expected in cases.items():

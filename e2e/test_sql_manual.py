@@ -15,11 +15,11 @@ EXAMPLES = re.findall(r"^### ([^\n]*)\n.*?```sql\n(.*?)```\n\n(.*?)\n\n", PAGE, 
 
 
 def elbow(frames, ticks):
-    """Half a radian a frame. A tick of the clock is 100 ms."""
-    clock = np.datetime64("2026-03-01", "ns") + np.array(ticks) * np.timedelta64(100, "ms")
-    indexes = [rr.TimeColumn("frame", sequence=frames), rr.TimeColumn("clock", timestamp=clock)]
-    angles = rr.Scalars.columns(scalars=[frame / 2 for frame in frames])
-    return Chunk.from_columns("/arm/elbow", indexes, angles)
+    """A chunk for each row. It turns half a radian a frame, and a tick of the clock is 100 ms."""
+    for frame, tick in zip(frames, ticks, strict=True):
+        clock = np.datetime64("2026-03-01", "ns") + np.array([tick]) * np.timedelta64(100, "ms")
+        times = [rr.TimeColumn("frame", sequence=[frame]), rr.TimeColumn("clock", timestamp=clock)]
+        yield Chunk.from_columns("/arm/elbow", times, rr.Scalars.columns(scalars=[frame / 2]))
 
 
 @pytest.fixture(scope="module")
@@ -27,9 +27,9 @@ def manual(client, tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("manual"))
     steady, gappy, stepping = [0, 1, 2, 3, 4], [0, 1, 2, 5, 6], [0, 1, 2, 1, 2]
     episodes = [
-        folder.recording("ep-1", elbow(steady, steady), properties("robot", name="ada")),
-        folder.recording("ep-2", elbow(gappy, gappy), properties("robot", name="bo")),
-        folder.recording("ep-3", elbow(steady, stepping), properties("robot", name="ada")),
+        folder.recording("ep-1", *elbow(steady, steady), properties("robot", name="ada")),
+        folder.recording("ep-2", *elbow(gappy, gappy), properties("robot", name="bo")),
+        folder.recording("ep-3", *elbow(steady, stepping), properties("robot", name="ada")),
     ]
     scores = [
         folder.recording(segment, scalars("/quality", [0], [1]), file=f"quality/{segment}.rrd")

@@ -83,7 +83,10 @@ final class LancePredicate {
 
   private static Optional<String> literal(Object value, ArrowType type) {
     if (value instanceof String text) {
-      return Optional.of(Database.literal(text));
+      // On its way to Lance, a NUL or a surrogate pair would become invalid UTF-8.
+      return onlyIf(
+          text.chars().noneMatch(unit -> unit == 0 || Character.isSurrogate((char) unit)),
+          Database.literal(text));
     } else if (value instanceof Boolean || value instanceof Double) {
       return Optional.of(value.toString());
     } else if (value instanceof BigDecimal number && type instanceof ArrowType.Decimal decimal) {
