@@ -6,7 +6,7 @@ import io.sediment.schemas.pack.ChunkIndex;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** One version of a dataset, as the frames read it. Several threads use it at once. */
@@ -19,7 +19,7 @@ public interface DatasetSource {
   /** The columns of all its layers, merged. */
   Schema schema();
 
-  SortedSet<String> segmentIds();
+  NavigableSet<String> segmentIds();
 
   /** Gives those of its segments in that order, and loads their indexes as it goes. */
   Iterator<Segment> segments(Collection<String> ids);

@@ -98,7 +98,7 @@ final class Job implements Runnable {
     int first = 0;
     for (Piece piece : pieces) {
       List<Chunk> own = chunks.subList(first, first + piece.chunks().size());
-      rest.addAll(out.isFull() ? List.of(piece) : piece.write(own, out));
+      rest.addAll(rest.isEmpty() && !out.isFull() ? piece.write(own, out) : List.of(piece));
       first += own.size();
     }
   }

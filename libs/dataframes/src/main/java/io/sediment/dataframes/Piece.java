@@ -8,7 +8,8 @@ interface Piece {
   List<ChunkAddress> chunks();
 
   /**
-   * Writes rows until there are no more or the writer is full.
+   * Writes the first rows, which are all of them unless the writer fills up or more chunks are
+   * needed.
    *
    * @param chunks decoded, in the order of {@link #chunks()}
    * @return the pieces that hold the rest of the rows

@@ -1,5 +1,7 @@
 package io.sediment.dataframes;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -94,7 +96,7 @@ final class Pipeline implements Rows {
       var gathered = new ArrayList<Piece>(List.of(pieces.next()));
       long bytes = Job.weight(gathered.get(0));
       while (pieces.hasNext()) {
-        bytes += Job.weight(pieces.peek());
+        bytes += Job.weight(requireNonNull(pieces.peek()));
         if (bytes > JOB_BYTES) {
           break;
         }

@@ -2,6 +2,7 @@ package io.sediment.dataframes;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A chunk that a dataframe needs, what for, and for which values of the index. */
 final class PlannedChunk {
@@ -9,6 +10,7 @@ final class PlannedChunk {
   private final List<Use> uses = new ArrayList<>(2);
   private long from = Long.MAX_VALUE;
   private long to = Long.MIN_VALUE;
+  private Series.@Nullable Extent gapless;
 
   PlannedChunk(ChunkAddress address) {
     this.address = address;
@@ -21,6 +23,15 @@ final class PlannedChunk {
     this.to = Math.max(this.to, to);
   }
 
+  void markGapless(Series.Extent extent) {
+    gapless = extent;
+  }
+
+  /** A stretch in which it most likely gives a row for every value of the index. */
+  Series.@Nullable Extent gapless() {
+    return gapless;
+  }
+
   ChunkAddress address() {
     return address;
   }
@@ -31,6 +42,10 @@ final class PlannedChunk {
 
   long from() {
     return from;
+  }
+
+  long to() {
+    return to;
   }
 
   boolean isStatic() {

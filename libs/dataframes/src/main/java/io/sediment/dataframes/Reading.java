@@ -1,5 +1,6 @@
 package io.sediment.dataframes;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import io.sediment.rrd.Chunk;
 import java.util.ArrayList;
@@ -43,6 +44,10 @@ record Reading(
   /** Whether it matters which cell a component has in each row, and not only where it has any. */
   boolean needsCells(int component) {
     return showsOtherIndexes || shown.get(component);
+  }
+
+  boolean needsCells(Use use) {
+    return showsOtherIndexes || Iterables.any(use.columns(), shown::get);
   }
 
   /** Puts the wanted columns in order. The functions take an index's name and a view's position. */

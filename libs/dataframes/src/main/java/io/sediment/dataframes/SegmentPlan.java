@@ -30,7 +30,7 @@ final class SegmentPlan {
   /** The view's components that the segment has, on whatever timeline. */
   private final Map<Integer, Series> columns = new HashMap<>();
 
-  private final Map<View.Entity, Series> clears = new IdentityHashMap<>(2);
+  private final IdentityHashMap<View.Entity, Series> clears = new IdentityHashMap<>(2);
   private long firstTime = Long.MAX_VALUE;
   private long lastTime = Long.MIN_VALUE;
 
@@ -57,7 +57,8 @@ final class SegmentPlan {
       return Collections.emptyIterator();
     }
     StaticChunks.dropOverwritten(chunks, source);
-    return Windows.of(new Window(reading, segment, from, to, given, chunks));
+    List<PlannedChunk> unread = RedundantChunks.takeFrom(chunks, reading);
+    return Windows.of(new Window(reading, segment, from, to, given, chunks, unread));
   }
 
   /** Null if the data decides which rows there are. */
@@ -94,7 +95,10 @@ final class SegmentPlan {
         } else if (series != null && isOnIndex) {
           series.add(
               new Series.Extent(
-                  plan(layer, chunk, planned), coverage.getStarts(i), coverage.getEnds(i)));
+                  plan(layer, chunk, planned),
+                  coverage.getStarts(i),
+                  coverage.getEnds(i),
+                  coverage.getRowCounts(i)));
         }
       }
     }
@@ -142,6 +146,7 @@ final class SegmentPlan {
           if (!series.isStatic()) {
             if (counts.test(column) && !hidden.get(column)) {
               useTemporal(series, use);
+              series.markGapless();
             }
           } else if (reading.shown().get(column)
               // A static cell keeps the times of a clear out of the other indexes.
@@ -161,7 +166,7 @@ final class SegmentPlan {
     if (use.columns().isEmpty()) {
       return;
     }
-    if (!query.fillLatestAt() || use.columns().stream().noneMatch(reading::needsCells)) {
+    if (!query.fillLatestAt() || !reading.needsCells(use)) {
       series.useExactly(use);
     } else if (use.role() == Use.Role.CLEARS_BELOW) {
       series.useOnwards(use);

@@ -6,15 +6,15 @@ import io.sediment.rows.DataException;
 import io.sediment.rows.Suggestions;
 import io.sediment.schemas.log.ErrorCode;
 import java.util.Collection;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The segments that a frame has, in the order of their ids. */
 public final class SegmentSelection {
-  private final SortedSet<String> ids;
+  private final NavigableSet<String> ids;
 
-  private SegmentSelection(SortedSet<String> ids) {
+  private SegmentSelection(NavigableSet<String> ids) {
     this.ids = ids;
   }
 
@@ -23,7 +23,7 @@ public final class SegmentSelection {
    *
    * @throws DataException if one of them is not known
    */
-  static SegmentSelection of(SortedSet<String> known, @Nullable Collection<String> wanted) {
+  static SegmentSelection of(NavigableSet<String> known, @Nullable Collection<String> wanted) {
     if (wanted == null) {
       return new SegmentSelection(known);
     }
@@ -51,7 +51,7 @@ public final class SegmentSelection {
             others.stream().filter(ids::contains).collect(toCollection(TreeSet::new)));
   }
 
-  SortedSet<String> ids() {
+  NavigableSet<String> ids() {
     return ids;
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 /** The chunks in which a segment has one component of one entity, going by its layers' indexes. */
 final class Series {
   /** A chunk with cells on the chosen index, and the times of its first and its last. */
-  record Extent(PlannedChunk chunk, long start, long end) {}
+  record Extent(PlannedChunk chunk, long start, long end, long cells) {}
 
   private final List<PlannedChunk> statics = new ArrayList<>(0);
   private final List<Extent> extents = new ArrayList<>();
@@ -26,6 +26,15 @@ final class Series {
 
   void useStatic(Use use) {
     statics.forEach(chunk -> chunk.add(use, Long.MIN_VALUE, Long.MAX_VALUE));
+  }
+
+  /** Marks the chunks that have as many cells as their range has values. Some may yet repeat. */
+  void markGapless() {
+    for (Extent extent : extents) {
+      if (extent.start <= extent.end && extent.end - extent.start + 1 == extent.cells) {
+        extent.chunk.markGapless(extent);
+      }
+    }
   }
 
   /** Uses each chunk where it has cells. */

@@ -4,8 +4,9 @@ import static java.util.Comparator.comparingLong;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ final class Windows extends AbstractIterator<Piece> {
   static final long WINDOW_BYTES = 16 << 20;
 
   private final Window whole;
-  private final PeekingIterator<PlannedChunk> upcoming;
+  private final Deque<PlannedChunk> upcoming;
   private final List<PlannedChunk> open = new ArrayList<>();
   private long from;
   private boolean finished;
@@ -23,8 +24,8 @@ final class Windows extends AbstractIterator<Piece> {
   private Windows(Window whole) {
     this.whole = whole;
     this.upcoming =
-        Iterators.peekingIterator(
-            whole.planned().stream().sorted(comparingLong(PlannedChunk::from)).iterator());
+        new ArrayDeque<>(
+            whole.planned().stream().sorted(comparingLong(PlannedChunk::from)).toList());
     this.from = whole.from();
   }
 
@@ -53,17 +54,17 @@ final class Windows extends AbstractIterator<Piece> {
     // new.
     long wantedBytes = Math.min(Math.max(WINDOW_BYTES, 3 * bytes), ChunkReader.LIMIT_BYTES / 2);
     long start = from;
-    while (upcoming.hasNext()) {
-      PlannedChunk next = upcoming.peek();
+    while (!upcoming.isEmpty()) {
+      PlannedChunk next = upcoming.getFirst();
       bytes += next.address().heapBytes();
       if (next.from() > start && bytes > wantedBytes) {
         break;
       }
       start = Math.max(start, next.from());
-      open.add(upcoming.next());
+      open.add(upcoming.removeFirst());
     }
-    finished = !upcoming.hasNext();
-    long to = finished ? whole.to() : upcoming.peek().from() - 1;
+    finished = upcoming.isEmpty();
+    long to = finished ? whole.to() : upcoming.getFirst().from() - 1;
     Window window = whole.between(from, to, open);
     from = to + 1;
     return window;

@@ -68,7 +68,7 @@ class LargeFramesTest extends WithEngine {
   @Test
   void readsOnlyTheChunksOfTheRangeAndTheEntities() {
     var chunks = new ArrayList<List<Row>>(List.of(images(100_000)));
-    IntStream.range(0, 100).forEach(i -> chunks.add(signal("/signal", 10 * i, 10)));
+    IntStream.range(0, 100).forEach(i -> chunks.add(signal("/signal", 10L * i, 10)));
     dataset.add("s", Logs.file(chunks));
     Frame frame =
         engine.dataframe(dataset, new FrameQuery("frame", List.of("/signal"), null, true));
@@ -79,9 +79,31 @@ class LargeFramesTest extends WithEngine {
   }
 
   @Test
+  void skipsAnUnwantedColumnWhereAnotherHasEveryFrame() {
+    dataset.add("s", Logs.file(List.of(images(100_000), signal("/signal", 0, 10))));
+
+    assertThat(rows(engine.dataframe(dataset, ALL), Narrowing.to(List.of("/signal:x"))))
+        .hasSize(10);
+
+    assertThat(dataset.takeBytesRead()).isLessThan(100_000);
+  }
+
+  @Test
+  void readsItAfterAllIfARepeatedFrameHidesAGap() {
+    var repeating = new ArrayList<>(signal("/signal", -1, 1));
+    IntStream.range(0, 2).forEach(i -> repeating.addAll(signal("/signal", 1, 1)));
+    dataset.add("s", Logs.file(List.of(images(10), repeating)));
+    dataset.add("t", Logs.file(List.of(signal("/signal", 7, 1))));
+
+    assertThat(rows(engine.dataframe(dataset, ALL), Narrowing.to(List.of("frame", "/signal:x"))))
+        .extracting(row -> row.get("frame"))
+        .containsExactly(-1L, 0L, 1L, 7L);
+  }
+
+  @Test
   void goesThroughASegmentLargerThanTheLimitInWindows() {
     List<List<Row>> chunks =
-        IntStream.range(0, 50).mapToObj(i -> signal("/signal", 2 * i, 3)).toList();
+        IntStream.range(0, 50).mapToObj(i -> signal("/signal", 2L * i, 3)).toList();
     dataset.add("s", Logs.file(chunks), size -> ChunkReader.LIMIT_BYTES / 5);
 
     assertThat(rows(engine.dataframe(dataset, FILLED), Narrowing.ALL)).hasSize(101);

@@ -8,7 +8,6 @@ import io.sediment.datasets.RegisteredFile;
 import io.sediment.rrd.ByteSource;
 import io.sediment.rrd.Recording;
 import io.sediment.rrd.RrdFile;
-import io.sediment.schemas.log.Layer;
 import io.sediment.schemas.pack.ChunkIndex;
 import io.sediment.storage.ObjectUrl;
 import java.nio.ByteBuffer;
@@ -19,7 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
@@ -63,7 +62,7 @@ final class MemoryDataset implements DatasetSource {
   }
 
   @Override
-  public SortedSet<String> segmentIds() {
+  public NavigableSet<String> segmentIds() {
     return segments.navigableKeySet();
   }
 

@@ -8,9 +8,9 @@ import io.sediment.dataframes.Logs.Row;
 import io.sediment.rrd.Sorbet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ final class Model {
             .toList();
   }
 
-  SortedSet<Long> times() {
+  NavigableSet<Long> times() {
     return columns.stream()
         .flatMap(this::events)
         .map(this::time)

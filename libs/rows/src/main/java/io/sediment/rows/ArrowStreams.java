@@ -1,5 +1,7 @@
 package io.sediment.rows;
 
+import com.google.common.collect.Sets;
+import io.sediment.rrd.Ipc;
 import io.sediment.schemas.rerun.ArrowBatch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,11 +9,18 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
@@ -66,8 +75,34 @@ public final class ArrowStreams {
   }
 
   private static void writeBatch(VectorSchemaRoot batch, WriteChannel channel) throws IOException {
-    try (ArrowRecordBatch buffers = new VectorUnloader(batch).getRecordBatch()) {
-      MessageSerializer.serialize(channel, buffers);
+    try (ArrowRecordBatch whole = new VectorUnloader(batch).getRecordBatch()) {
+      Set<ArrowBuf> needless = Sets.newIdentityHashSet();
+      addFullBitmaps(batch.getFieldVectors(), whole.getNodes().iterator(), needless);
+      List<ArrowBuf> buffers =
+          whole.getBuffers().stream()
+              .map(buffer -> needless.contains(buffer) ? Ipc.ALLOCATOR.getEmpty() : buffer)
+              .toList();
+      try (ArrowRecordBatch lean =
+          new ArrowRecordBatch(
+              whole.getLength(),
+              whole.getNodes(),
+              buffers,
+              whole.getBodyCompression(),
+              whole.getVariadicBufferCounts(),
+              /* alignBuffers= */ true)) {
+        MessageSerializer.serialize(channel, lean);
+      }
+    }
+  }
+
+  /** An array without nulls needs no bitmap, which would add an eighth to an image's bytes. */
+  private static void addFullBitmaps(
+      List<FieldVector> vectors, Iterator<ArrowFieldNode> nodes, Set<ArrowBuf> full) {
+    for (FieldVector vector : vectors) {
+      if (nodes.next().getNullCount() == 0 && vector instanceof BaseFixedWidthVector) {
+        full.add(vector.getValidityBuffer());
+      }
+      addFullBitmaps(vector.getChildrenFromFields(), nodes, full);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.sediment.query.chunk;
 
-import com.google.common.collect.Iterables;
 import io.sediment.datasets.FileRange;
 import io.sediment.datasets.RegisteredFile;
 import io.sediment.platform.concurrent.Threads;
@@ -24,13 +23,17 @@ public final class FileRanges {
   public static void read(ObjectStore store, List<FileRange> ranges) {
     var runs = new ArrayList<List<FileRange>>();
     for (FileRange range : ranges) {
-      if (runs.isEmpty() || !continues(Iterables.getLast(runs), range)) {
+      if (runs.isEmpty() || !continues(last(runs), range)) {
         runs.add(new ArrayList<>());
       }
-      Iterables.getLast(runs).add(range);
+      last(runs).add(range);
     }
     boolean remote = ranges.stream().anyMatch(FileRanges::isRemote);
     Threads.map(runs, remote ? Threads.REMOTE_PARALLELISM : 1, run -> readRun(store, run));
+  }
+
+  private static <T> T last(List<T> items) {
+    return items.get(items.size() - 1);
   }
 
   private static boolean isRemote(FileRange range) {
@@ -38,7 +41,7 @@ public final class FileRanges {
   }
 
   private static boolean continues(List<FileRange> run, FileRange next) {
-    FileRange last = Iterables.getLast(run);
+    FileRange last = last(run);
     long gap = next.offset() - last.end();
     return last.file().equals(next.file())
         && (!isRemote(next)
@@ -52,7 +55,7 @@ public final class FileRanges {
     RegisteredFile file = first.file();
     try (ObjectReader reader = store.open(file.url(), file.sizeBytes(), file.stamp())) {
       if (isRemote(first) && run.size() > 1) {
-        var whole = ByteBuffer.allocate((int) (Iterables.getLast(run).end() - first.offset()));
+        var whole = ByteBuffer.allocate((int) (last(run).end() - first.offset()));
         reader.read(first.offset(), whole);
         for (FileRange range : run) {
           int start = (int) (range.offset() - first.offset());

@@ -93,7 +93,7 @@ final class DataframeRoutes {
   }
 
   private Entry dataset(Exchange exchange) {
-    return entries.getByNameOrId(exchange.path("dataset"));
+    return entries.getByNameOrId(exchange.path("dataset")).requireDataset();
   }
 
   private DatasetImage image(Exchange exchange, Entry dataset) {

@@ -1,5 +1,7 @@
 package io.sediment.query.dataframe;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.sediment.dataframes.DatasetSource;
 import io.sediment.dataframes.Engine;
 import io.sediment.dataframes.Frame;
@@ -21,7 +23,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/** The frames of a dataset. A null version means the newest. */
+/** The frames of a dataset. A null version means the one that the entry has. */
 @Singleton
 public final class Dataframes {
   private final DatasetImages images;
@@ -49,21 +51,21 @@ public final class Dataframes {
   }
 
   public Frame dataframe(Entry dataset, @Nullable Long version, FrameQuery query) {
-    return dataframe(images.at(dataset, version), query);
+    return dataframe(image(dataset, version), query);
   }
 
   public Frame logged(Entry dataset, @Nullable Long version, String entity) {
-    return logged(images.at(dataset, version), entity, null);
+    return logged(image(dataset, version), entity, null);
   }
 
   /** The segment table. */
   public Frame segments(Entry dataset, @Nullable Long version) {
-    return segments(images.at(dataset, version));
+    return segments(image(dataset, version));
   }
 
   /** Rerun's dataset manifest, with the version of the dataset that each layer came in. */
   public Frame layers(Entry dataset, @Nullable Long version) {
-    DatasetImage image = images.at(dataset, version);
+    DatasetImage image = image(dataset, version);
     var columns = new ArrayList<>(listings.table(image, Listing.LAYERS).columns());
     columns.add(2, Listing.LAYER_VERSION);
     return new ListingFrame(listings, image, Listing.LAYERS, new Table<>(columns));
@@ -80,6 +82,11 @@ public final class Dataframes {
   Frame segments(DatasetImage image) {
     return new ListingFrame(
         listings, image, Listing.SEGMENTS, listings.table(image, Listing.SEGMENTS));
+  }
+
+  /** Never a newer one, so that all the frames of one query agree. */
+  private DatasetImage image(Entry dataset, @Nullable Long version) {
+    return images.at(dataset, requireNonNullElse(version, dataset.version()));
   }
 
   private DatasetSource source(DatasetImage image) {

@@ -7,15 +7,13 @@ import io.sediment.query.chunk.FileRanges;
 import io.sediment.query.dataset.DatasetImage;
 import io.sediment.query.dataset.IndexedLayer;
 import io.sediment.query.dataset.LayerContents;
-import io.sediment.query.dataset.Segment;
 import io.sediment.query.dataset.Slices;
-import io.sediment.schemas.log.Layer;
 import io.sediment.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** An image of a dataset, with its packs and files. */
@@ -25,7 +23,7 @@ record StoredDataset(DatasetImage image, Schema schema, LayerContents contents, 
   private static final int SLICE_INDEX_BYTES = 16 << 20;
 
   @Override
-  public SortedSet<String> segmentIds() {
+  public NavigableSet<String> segmentIds() {
     return image.segmentIds();
   }
 

@@ -9,10 +9,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -70,8 +70,8 @@ public final class DatasetImage {
     return segments.values();
   }
 
-  public SortedSet<String> segmentIds() {
-    return Collections.unmodifiableSortedSet(segments.navigableKeySet());
+  public NavigableSet<String> segmentIds() {
+    return Collections.unmodifiableNavigableSet(segments.navigableKeySet());
   }
 
   public Collection<Segment> segmentsFrom(String id) {
