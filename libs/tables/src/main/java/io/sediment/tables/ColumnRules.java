@@ -37,8 +37,7 @@ final class ColumnRules {
             name);
       }
       if (!seen.add(name)) {
-        throw DataException.of(
-            ErrorCode.ALREADY_EXISTS, "The table would have two columns named '%s'.", name);
+        throw DataException.invalid("The table would have two columns named '%s'.", name);
       }
     }
   }

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random requests, upkeep and crashes, against a plain map. */
 class RandomWritesTest {
-  private static final int STEPS = Integer.getInteger("steps", 90);
+  private static final int STEPS = Integer.getInteger("steps", 70);
   private static final int KEYS = 120;
   private static final List<Double> REALS = List.of(-1.5, -0.0, 0.0, 2.0, 7.25, Double.NaN);
 

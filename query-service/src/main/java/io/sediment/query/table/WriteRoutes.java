@@ -1,6 +1,9 @@
 package io.sediment.query.table;
 
-import static java.util.Objects.requireNonNullElse;
+import java.util.Optional;
+import com.google.common.util.concurrent.Striped;
+import java.util.concurrent.locks.Lock;
+import  static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
@@ -60,7 +63,8 @@ final class WriteRoutes {
 
   private record Maintained(List<UpkeepView> tables) {}
 
-  private final Routes routes;
+  private final Striped<Lock> creating = Striped.lazyWeakLock(1 << 20);
+ private final Routes routes;
   private final Entries entries;
   private final Writes writes;
   private final TableWrites tables;
@@ -203,18 +207,28 @@ final class WriteRoutes {
       throw CatalogException.invalid("'mode' must be one of %s.", new TreeSet<>(MODES.keySet()));
     }
     List<String> key = call.queries("key");
-    if (call.flag("create")
-        && mode != WriteMode.UPDATE
-        && mode != WriteMode.DELETE
-        && call.number(EXPECTED).orElse(0L) == 0
-        && entries.findByNameOrId(call.path("table")).isEmpty()) {
-      if (mode == WriteMode.UPSERT && key.isEmpty()) {
-        throw CatalogException.invalid(
-            "There is no such table yet, and an upsert needs its 'key'.");
+    boolean mayCreate =
+        call.flag("create") && mode != WriteMode.UPDATE && mode != WriteMode.DELETE
+        && call.number(EXPECTED).orElse(0L) == 0;
+    return (mayCreate ? createIfAbsent(call, mode) : Optional.<Report>empty())
+        .orElseGet(() -> stage(call, (staging, rows) -> staging.write(mode, true, rows), key));
+  }
+
+  /** Workers that start together all find no table, and only one of them can create it. */
+  private Optional<Report> createIfAbsent(Exchange call, WriteMode mode) {
+    Lock lock = creating.get(call.path("table"));
+    lock.lock();
+    try {
+      if (entries.findByNameOrId(call.path("table")).isPresent()) {
+        return Optional.empty();
       }
-      return create(call);
+      if (mode == WriteMode.UPSERT && call.queries("key").isEmpty()) {
+        throw CatalogException.invalid("There is no such table yet, and an upsert needs its 'key'.");
+      }
+      return Optional.of(create(call));
+    } finally {
+      lock.unlock();
     }
-    return stage(call, (staging, rows) -> staging.write(mode, true, rows), key);
   }
 
   private Report stage(Exchange call, BiFunction<Staging, Rows, Tickets.Stub> stage) {

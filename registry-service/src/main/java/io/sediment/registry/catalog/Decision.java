@@ -24,6 +24,7 @@ public final class Decision {
   private final List<Event> events = new ArrayList<>();
   private @Nullable String subject;
   private int removed;
+ private long rowsWritten;
 
   Decision(KeyValues store, Origin origin) {
     this.state = new Catalog(store);
@@ -72,7 +73,11 @@ public final class Decision {
     removed += layers;
   }
 
-  long nextVersion(String entry) {
+  void countWritten(long rows) {
+ rowsWritten += rows;
+ }
+
+ long nextVersion(String entry) {
     return state.get(Key.totals(entry)).getVersion() + 1;
   }
 
@@ -122,9 +127,7 @@ public final class Decision {
                 skipped,
                 failed,
                 removed,
-                failures,
-                0L,
-                0L)));
+                failures, rowsWritten, 0L)));
     return this;
   }
 }

@@ -80,6 +80,7 @@ final class EntryDecider {
     addOwned(blueprints, id, EntryKind.BLUEPRINTS);
     decision.emit(new TablePlaced(id, command.getUrl()));
     decision.emit(command.getCommit());
+ decision.countWritten(command.getUrl() == null ? command.getCommit().getRows() : 0);
     decision.concerns(id);
   }
 
