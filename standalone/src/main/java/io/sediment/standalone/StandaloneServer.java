@@ -118,7 +118,13 @@ final class StandaloneServer implements Server {
                 },
                 CompletableFuture.delayedExecutor(1, SECONDS));
     var status = new AtomicInteger();
-    Quarkus.run(null, (code, failure) -> status.set(code));
+    Quarkus.run(null, (code, failure) -> {
+          status.set(code);
+          // Quarkus logs it only if its logging had started.
+          if (failure != null) {
+            System.err.println("The services failed: " + Throwables.getRootCause(failure));
+          }
+        });
     stopping = true;
     return status.get();
   }

@@ -95,9 +95,7 @@ final class Keys {
 
   String describe(int row) {
     return columns.stream()
-        .map(
-            column ->
-                column.getName() + " = " + Ascii.truncate(show(column.getObject(row)), 200, "…"))
+        .map(column -> column.getName() + " = " + Ascii.truncate(show(column, row), 200, "…"))
         .collect(Collectors.joining(", "));
   }
 
@@ -105,29 +103,38 @@ final class Keys {
   @Nullable String filter() {
     List<String> conditions =
         columns.stream()
-            .filter(
-                column ->
-                    column.getField().getType() instanceof ArrowType.Int type
-                        ? type.getIsSigned()
-                        : column instanceof VarCharVector)
             .map(this::among)
+            .flatMap(Optional::stream)
             .toList();
     return conditions.isEmpty() ? null : String.join(" AND ", conditions);
   }
 
-  private String among(FieldVector column) {
-    return IntStream.range(0, size())
-        .filter(row -> !isNull(row))
-        .mapToObj(row -> show(column.getObject(row)))
-        .distinct()
-        .collect(Collectors.joining(",", Predicates.name(column.getName()) + " IN (", ")"));
+  private Optional<String> among(FieldVector column) {
+    var literals = new LinkedHashSet<String>();
+    for (int row = 0; row < size(); row++) {
+      // Lance would read a number beyond 63 bits, or the least of all, as a float.
+      if (column instanceof BaseIntVector numbers
+          && numbers.getValueAsLong(row) > (column instanceof UInt8Vector ? -1 : Long.MIN_VALUE)) {
+        literals.add(show(column, row));
+      } else if (column.getObject(row) instanceof Text text) {
+        literals.add(Predicates.literal(text.toString()));
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(Predicates.name(column.getName()) + " IN (" + String.join(",", literals) + ")");
   }
 
-  private static String show(Object value) {
+  private static String show(FieldVector column, int row) {
+    if (column instanceof BaseIntVector numbers) {
+      long value = numbers.getValueAsLong(row);
+      return column instanceof UInt8Vector ? Long.toUnsignedString(value) : Long.toString(value);
+    }
+    Object value = column.getObject(row);
     if (value instanceof byte[] bytes) {
       return "0x" + HexFormat.of().formatHex(bytes);
     }
-    return value instanceof Text ? Predicates.literal(value.toString()) : value.toString();
+    return value instanceof Text ? "'" + value + "'" : value.toString();
   }
 
   private HashCode hash(int row, ArrowBufPointer cell) {

@@ -56,8 +56,9 @@ final class Predicates {
       }
       if (token.start("quoted") >= 0) {
         lance.append(name(text.substring(1, text.length() - 1).replace("\"\"", "\"")));
-      } else {
-        lance.append(token.start("blank") >= 0 ? " " : text);
+      } else if (text.startsWith("'")) {
+        lance.append(literal(text.substring(1, text.length() - 1).replace("''", "'")));
+      } else { lance.append(token.start("blank") >= 0 ? " " : text);
       }
     }
     return lance.append(')').toString();
@@ -68,7 +69,14 @@ final class Predicates {
   }
 
   static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return survivesJni(text)
+        ? "'" + text.replace("'", "''") + "'"
+        : "arrow_cast(X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "', 'Utf8')";
+  }
+
+  /** Lance reads Java's strings as UTF-8, which they are not where they hold a NUL or an emoji. */
+  static boolean survivesJni(String text) {
+    return text.chars().noneMatch(each -> each == 0 || Character.isSurrogate((char) each));
   }
 
   private static DataException malformed(String predicate, int at) {

@@ -232,7 +232,7 @@ class RandomWritesTest {
               row ->
                   kind.equals(row.get("Kind of"))
                       || (row.get("x") instanceof Double x && x.compareTo(2.0) >= 0),
-              "id = " + (textKeys ? Predicates.literal((String) id) : id),
+              "id = " + (textKeys ? "'" + id.toString().replace("'", "''") + "'" : id),
               row -> id.equals(row.get("id")));
       String where = pick(List.copyOf(new TreeSet<>(filters.keySet())));
       long offset = random.nextInt(3);
@@ -283,7 +283,7 @@ class RandomWritesTest {
 
   private Object randomKey() {
     long number = random.nextInt(KEYS) - 10;
-    return textKeys ? "it's \\" + number : (Object) number;
+    return textKeys ? (number % 9 == 0 ? "🤖" : "it's \\") + number : (Object) number;
   }
 
   private List<Field> some() {
