@@ -1,5 +1,8 @@
 package io.sediment.tables;
 
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import org.apache.arrow.vector.UInt8Vector;
 import com.google.common.base.Ascii;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;

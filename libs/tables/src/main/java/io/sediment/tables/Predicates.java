@@ -1,5 +1,7 @@
 package io.sediment.tables;
 
+import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
