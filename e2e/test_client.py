@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from datetime import date
 from operator import methodcaller
 
+import numpy as np
 import pytest
 
 from e2e.support.tables import ids, labels
@@ -82,3 +84,11 @@ print(right, os.wait()[1])
     env = {**os.environ, "PYTHONPATH": str(ROOT / "python/src")}
     printed = run(sys.executable, "-c", script, sediment.http, table.name, env=env)
     assert printed.split() == ["True", "0"]
+
+
+def test_sql_takes_pythons_values_as_parameters(client, table):
+    query = f"SELECT id, $day::DATE AS day FROM {table.name} WHERE id > $least AND kind = $kind"
+    parameters = {"day": date(2026, 1, 2), "least": np.int64(2), "kind": "cat"}
+    rows = client.sql(query, parameters, stream=True).read_all()
+    assert rows.to_pylist() == [{"id": 3, "day": date(2026, 1, 2)}]
+    assert client.sql("SELECT ? AS text", ["'; --"])["text"].to_pylist() == ["'; --"]

@@ -103,7 +103,7 @@ def test_a_bad_json_body(rest, table, call, body):
         problem(rest.post(f"/tables/{table.name}/{call}", json=body), 400, "INVALID")
 
 
-@pytest.mark.parametrize("query", ["colunm=id", "version=-1", "at=noon", "format=xml", "offset=x"])
+@pytest.mark.parametrize("query", ["colunm=id", "version=one", "at=noon", "format=xml", "offset=x"])
 def test_a_bad_parameter_of_a_read(rest, table, query):
     problem(rest.get(f"/tables/{table.name}/rows?{query}"), 400, "INVALID")
 

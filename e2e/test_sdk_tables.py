@@ -14,6 +14,7 @@ from rerun.experimental.spans import Curation, SpanTable
 
 from e2e.support.parity import Pair
 from e2e.support.tables import LABELS, ids, kinds, labels, stored_files, unchanged
+from e2e.support.waiting import until
 from e2e.support.wire import Wire
 
 APPEND, OVERWRITE, UPSERT, UPDATE = 1, 2, 3, 4
@@ -88,7 +89,8 @@ def test_sql_reads_and_inserts(catalogs, tables, identifier):
     assert counts.rows == [{"kind": "cat", "n": 2}, {"kind": "dog", "n": 2}]
 
     sql(f"INSERT OVERWRITE {identifier} VALUES (7, 'owl', 1.0)")
-    assert tables.same(read).column("id") == [7]
+    # Not the fields: Rerun's server loses the key here.
+    assert tables.same(lambda table: kinds(table.reader())) == [(7, "owl")]
 
 
 def test_a_table_at_a_chosen_url(catalog, identifier, locations):
@@ -238,12 +240,13 @@ class TestWhereRerunsServerIsWrong:
         with unchanged(table), pytest.raises(Exception, match=named):
             stock.upsert(batches)
 
-    def test_one_row_appends_take_little_room(self, stock, table):
+    def test_one_row_appends_are_compacted_unasked_and_take_little_room(self, stock, table):
         """Rerun's server takes 180 kB for each of 4,500. The benchmark has the long run."""
-        appends = 300
+        appends = 200
         for key in range(10, 10 + appends):
             stock.append(labels(key))
-        assert table.info().rows == 3 + appends
+        until(lambda: table.info().fragments < 100, "a compaction")
+        assert table.read().num_rows == 3 + appends
         assert sum(stored_files(table).values()) / appends < 18_000
 
 

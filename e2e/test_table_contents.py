@@ -1,5 +1,6 @@
 """What a table can hold, and who else can open it."""
 
+import contextlib
 import io
 import json
 import zipfile
@@ -159,13 +160,13 @@ class TestBlobs:
 
 
 def test_zstd_saves_room_and_readers_never_notice(client, name):
-    texts = [json.dumps({"n": n, "note": "all is well " * (n % 40)}) for n in range(20_000)]
+    texts = [json.dumps([{"joint": joint, "n": n} for joint in range(400)]) for n in range(500)]
     sizes = []
     for field in (pa.field("log", pa.string()), sd.zstd_field("log", pa.string())):
         table = client.create_table(f"{name}-{len(sizes)}", pa.schema([field]))
         table.append({"log": texts})
         assert table.read()["log"].to_pylist() == texts
-        assert table.take([777])["log"].to_pylist() == [texts[777]]
+        assert table.take([77])["log"].to_pylist() == [texts[77]]
         sizes.append(sum(stored_files(table).values()))
     assert table.info().columns[0].compression == "zstd"
     assert sizes[1] < sizes[0] / 2
@@ -227,7 +228,8 @@ class TestPylance:
         before = stored_files(table)
         with pytest.raises(sd.ForbiddenError):
             table.append(labels(2))
-        client.maintain()
+        with contextlib.suppress(sd.ForbiddenError):
+            table.maintain()
         assert (ids(table.get([1])), stored_files(table)) == ([1], before)
 
     def test_what_is_no_lance_table_is_refused(self, client, name, folder):

@@ -8,7 +8,6 @@ import pytest
 
 import sediment as sd
 from e2e.support.tables import LABELS, ids, kinds, labels
-from e2e.support.waiting import until
 
 CONDITIONS = [
     "id = 17",
@@ -117,13 +116,6 @@ def test_all_tables_are_maintained_by_either_client(client, catalog, table):
         reports = maintain()
         assert table.info().fragments == 1
     assert table.name in [report.name for report in reports]
-
-
-def test_fragments_that_pile_up_are_compacted_unasked(table):
-    for key in range(4, 154):
-        table.append(labels(key))
-    until(lambda: table.info().fragments < 100, "a compaction")
-    assert ids(table.read()) == list(range(1, 154))
 
 
 def test_maintenance_among_writes_loses_none_and_revives_no_row(table):

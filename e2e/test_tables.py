@@ -132,7 +132,7 @@ class TestWriting:
         committed = table.versions()[-1].committed_at
         tick = timedelta(microseconds=1)
         assert ids(table.read(at=committed - tick)) == [1, 2, 3]
-        assert ids(table.read(at=committed + tick)) == [1, 2, 3, 4]
+        assert ids(table.read(at=committed)) == [1, 2, 3, 4]
         assert table.info(at=datetime.now(UTC)).version == 2
         with pytest.raises(sd.NotFoundError):
             table.read(at=datetime(2001, 1, 1, tzinfo=UTC))

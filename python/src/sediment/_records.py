@@ -1,8 +1,9 @@
 """What the server reports, as immutable values."""
 
 import functools
+import re
 from dataclasses import dataclass, is_dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from types import UnionType
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -149,7 +150,7 @@ def _parse(kind: Any, json: Any) -> Any:
     if json is None:
         return None
     if kind is datetime:
-        return datetime.fromisoformat(json)
+        return _time(json)
     if isinstance(kind, UnionType):
         return _parse(get_args(kind)[0], json)
     if get_origin(kind) is list:
@@ -158,3 +159,9 @@ def _parse(kind: Any, json: Any) -> Any:
         hints = _hints(kind)
         return kind(**{name: _parse(hints[name], json[name]) for name in hints if name in json})
     return json
+
+
+def _time(text: str) -> datetime:
+    """Rounds nanoseconds up, so that a read `at` a commit's time sees that commit."""
+    is_finer = re.search(r"\.\d{6}0*[1-9]", text) is not None
+    return datetime.fromisoformat(text) + timedelta(microseconds=is_finer)
