@@ -1,5 +1,6 @@
 package io.sediment.dataframes;
 
+import com.google.common.primitives.Longs;
 import io.sediment.rows.DataException;
 import io.sediment.rrd.ColumnBuilder;
 import io.sediment.schemas.log.ErrorCode;
@@ -13,23 +14,32 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Copies cells into record batches of a good size, until it has written its allowance. */
 final class BatchWriter {
-  private static final long BATCH_BYTES = 2 << 20;
+  private static final long MIN_BATCH_BYTES = 2 << 20;
+  private static final long MAX_BATCH_BYTES = 32 << 20;
+
+  /** Each column of each batch has a fixed cost, here and in the client. */
+  private static final long BATCH_BYTES_A_COLUMN = 8 << 10;
+
   private static final long MAX_ROW_BYTES = 256 << 20;
 
   private final List<ColumnBuilder> builders;
   private final long fixedRowBytes;
+  private final long fullBatchBytes;
   private final List<ArrowRecordBatch> batches = new ArrayList<>();
   private long allowanceBytes;
   private int batchRows;
   private long batchBytes;
 
   /** As many rows as last made most of a batch. */
-  private long step = BATCH_BYTES;
+  private long step = MIN_BATCH_BYTES;
 
   BatchWriter(Schema schema, BufferAllocator allocator) {
     builders =
         schema.getFields().stream().map(field -> ColumnBuilder.of(field, allocator)).toList();
     fixedRowBytes = 1 + builders.stream().mapToLong(ColumnBuilder::fixedBytes).sum();
+    fullBatchBytes =
+        Longs.constrainToRange(
+            builders.size() * BATCH_BYTES_A_COLUMN, MIN_BATCH_BYTES, MAX_BATCH_BYTES);
   }
 
   /** Returns the batches of what the work writes. They are the caller's to close. */
@@ -57,13 +67,13 @@ final class BatchWriter {
     int row = from;
     while (row < to && !isFull()) {
       int count = (int) Math.min(to - row, step);
-      long bytes = measure(columns, row, count, count == 1 ? MAX_ROW_BYTES : BATCH_BYTES);
-      if (bytes > BATCH_BYTES && count > 1) {
+      long bytes = measure(columns, row, count, count == 1 ? MAX_ROW_BYTES : fullBatchBytes);
+      if (bytes > fullBatchBytes && count > 1) {
         step = count / 2;
       } else {
         append(columns, row, count, bytes);
         row += count;
-        if (count == step && bytes < BATCH_BYTES / 2) {
+        if (count == step && bytes < fullBatchBytes / 2) {
           step *= 2;
         }
       }
@@ -86,7 +96,7 @@ final class BatchWriter {
           "A row would take more than %,d bytes. Select fewer columns.",
           MAX_ROW_BYTES);
     }
-    if (batchBytes + bytes > BATCH_BYTES) {
+    if (batchBytes + bytes > fullBatchBytes) {
       flush();
     }
     for (int i = 0; i < columns.size(); i++) {

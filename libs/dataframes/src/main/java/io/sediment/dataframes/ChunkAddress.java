@@ -10,6 +10,9 @@ record ChunkAddress(DatasetSource.Layer layer, int position) {
   /** A footer may state anything. Beyond this, a size only needs to stay too large. */
   private static final long HUGE = 1L << 36;
 
+  private static final long BYTES_A_CHUNK = 2 << 10;
+  private static final long BYTES_A_ROW = 32;
+
   long storedBytes() {
     return capped(layer.chunks().getSizes(position));
   }
@@ -20,7 +23,8 @@ record ChunkAddress(DatasetSource.Layer layer, int position) {
 
   /** The heap that it takes to read the chunk and to order its rows. */
   long heapBytes() {
-    return storedBytes() + decodedBytes() + 32 * capped(layer.chunks().getRowCounts(position));
+    long rows = capped(layer.chunks().getRowCounts(position));
+    return storedBytes() + decodedBytes() + BYTES_A_CHUNK + BYTES_A_ROW * rows;
   }
 
   FileRange rangeIn(Scratch memory) {

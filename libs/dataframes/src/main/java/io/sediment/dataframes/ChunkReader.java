@@ -27,9 +27,9 @@ final class ChunkReader {
     if (bytes > LIMIT_BYTES) {
       throw DataException.of(
           ErrorCode.TOO_LARGE,
-          "The chunks that cover one point of the index in %s take %,d bytes to work on, and this"
-              + " server allows %,d. Select fewer entities, choose an index along which the chunks"
-              + " follow each other, or give the server more memory.",
+          "The chunks that cover one value of the index in %s take %,d bytes to work on, and this"
+              + " server allows %,d. Select fewer entities or another index, write smaller chunks,"
+              + " or give the server more memory.",
           addresses.get(addresses.size() - 1).layer().file().url(),
           bytes,
           LIMIT_BYTES);

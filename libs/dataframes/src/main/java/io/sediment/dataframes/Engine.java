@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param executor must start each job at once, or soon
  * @param parallelism how many jobs one read may have under way or waiting to be taken
+ * @param allocator for the rows alone, since what it holds limits the work ahead of the readers
  */
 public record Engine(Executor executor, int parallelism, BufferAllocator allocator) {
   /**

@@ -26,7 +26,10 @@ final class Pipeline implements Rows {
   /** Small pieces are gathered into jobs of this weight, and so into batches of a good size. */
   private static final long JOB_BYTES = 4 << 20;
 
-  private static final long AHEAD_BYTES = 128 << 20;
+  /**
+   * For all reads together. Beyond it, each reader computes only the rows that it is asking for.
+   */
+  private static final long AHEAD_BYTES = 192 << 20;
 
   private final Engine engine;
   private final DatasetSource source;
@@ -107,7 +110,7 @@ final class Pipeline implements Rows {
   }
 
   private void runAhead() {
-    long bytes = 0;
+    long bytes = engine.allocator().getAllocatedMemory();
     for (Job job : Iterables.limit(jobs, engine.parallelism())) {
       bytes += job.outputBytes();
       if (bytes <= AHEAD_BYTES) {

@@ -35,7 +35,7 @@ public final class Dataframes {
       new Engine(
           Executors.newCachedThreadPool(Threads.named("dataframe")),
           Math.min(Threads.CORES + 1, 16),
-          Ipc.ALLOCATOR);
+          Ipc.ALLOCATOR.newChildAllocator("dataframes", 0, Long.MAX_VALUE));
 
   Dataframes(
       DatasetImages images,
