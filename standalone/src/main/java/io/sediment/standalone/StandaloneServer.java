@@ -118,7 +118,9 @@ final class StandaloneServer implements Server {
                 },
                 CompletableFuture.delayedExecutor(1, SECONDS));
     var status = new AtomicInteger();
-    Quarkus.run(null, (code, failure) -> {
+    Quarkus.run(
+        null,
+        (code, failure) -> {
           status.set(code);
           // Quarkus logs it only if its logging had started.
           if (failure != null) {

@@ -49,7 +49,17 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"io.sediment.rrd..", "io.sediment.storage..", "io.sediment.datasets..", "io.sediment.rows..", "io.sediment.formats..", "io.sediment.tables..", "io.sediment.dataframes..", "io.sediment.sql.."})
+  @ValueSource(
+      strings = {
+        "io.sediment.rrd..",
+        "io.sediment.storage..",
+        "io.sediment.datasets..",
+        "io.sediment.rows..",
+        "io.sediment.formats..",
+        "io.sediment.tables..",
+        "io.sediment.dataframes..",
+        "io.sediment.sql.."
+      })
   void aLibraryIsPlainJava(String library) {
     noClasses()
         .that()

@@ -22,6 +22,8 @@ final class WriteQueue {
   private static final int GROUP_REQUESTS = 256;
   private static final long GROUP_BYTES = 32 << 20;
 
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
   private record Waiting(TableWrite write, CompletableFuture<Void> done) {}
 
   private final KafkaTableLog log;
@@ -73,7 +75,12 @@ final class WriteQueue {
     for (List<Waiting> group = next(); !group.isEmpty(); group = next()) {
       List<Waiting> decided = group;
       Failsafe.with(untilItPasses)
-          .run(() -> writer().write(decided.stream().map(Waiting::write).toList()));
+          .run(
+              attempt ->
+                  writer()
+                      .write(
+                          decided.stream().map(Waiting::write).toList(),
+                          attempt.getElapsedTime().compareTo(PATIENCE) < 0));
       var unused =
           log.sent()
               .whenCompleteAsync(

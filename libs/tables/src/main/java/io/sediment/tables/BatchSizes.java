@@ -85,7 +85,7 @@ final class BatchSizes {
       }
       default -> {
         List<BufferLayout> buffers = TypeLayout.getTypeLayout(type).getBufferLayouts();
-        fixedBytes += count * Iterables.getLast(buffers).getTypeBitWidth() / Byte.SIZE;
+        fixedBytes += count * buffers.get(buffers.size() - 1).getTypeBitWidth() / Byte.SIZE;
       }
     }
     if (storedFactor > 0 && field.getMetadata().containsKey(TableSchema.COMPRESSION)) {

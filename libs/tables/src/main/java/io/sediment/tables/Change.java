@@ -94,7 +94,7 @@ public sealed interface Change {
       long sizeBytes,
       long rows) {
     static StagedFile of(FragmentMetadata fragment) {
-      DataFile file = Iterables.getOnlyElement(fragment.getFiles());
+      DataFile file = fragment.getFiles().get(0);
       return new StagedFile(
           file.getPath(),
           Ints.asList(file.getFields()),

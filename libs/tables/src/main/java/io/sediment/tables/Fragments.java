@@ -40,7 +40,7 @@ final class Fragments {
         bins.add(new ArrayList<>());
         room = 1;
       }
-      Iterables.getLast(bins).add(fragment);
+      bins.get(bins.size() - 1).add(fragment);
       room -= weight.applyAsDouble(fragment);
     }
     return bins;

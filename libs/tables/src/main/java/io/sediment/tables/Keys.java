@@ -1,8 +1,5 @@
 package io.sediment.tables;
 
-import java.util.LinkedHashSet;
-import java.util.Optional;
-import org.apache.arrow.vector.UInt8Vector;
 import com.google.common.base.Ascii;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
@@ -11,7 +8,9 @@ import io.sediment.rows.DataException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.ArrowBufPointer;
@@ -19,9 +18,8 @@ import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.ElementAddressableVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -104,11 +102,7 @@ final class Keys {
 
   /** A filter that holds for at least the rows with these keys, which an index can answer. */
   @Nullable String filter() {
-    List<String> conditions =
-        columns.stream()
-            .map(this::among)
-            .flatMap(Optional::stream)
-            .toList();
+    List<String> conditions = columns.stream().map(this::among).flatMap(Optional::stream).toList();
     return conditions.isEmpty() ? null : String.join(" AND ", conditions);
   }
 
@@ -125,7 +119,8 @@ final class Keys {
         return Optional.empty();
       }
     }
-    return Optional.of(Predicates.name(column.getName()) + " IN (" + String.join(",", literals) + ")");
+    return Optional.of(
+        Predicates.name(column.getName()) + " IN (" + String.join(",", literals) + ")");
   }
 
   private static String show(FieldVector column, int row) {

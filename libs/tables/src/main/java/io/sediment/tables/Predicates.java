@@ -1,10 +1,11 @@
 package io.sediment.tables;
 
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
+import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,7 +61,8 @@ final class Predicates {
         lance.append(name(text.substring(1, text.length() - 1).replace("\"\"", "\"")));
       } else if (text.startsWith("'")) {
         lance.append(literal(text.substring(1, text.length() - 1).replace("''", "'")));
-      } else { lance.append(token.start("blank") >= 0 ? " " : text);
+      } else {
+        lance.append(token.start("blank") >= 0 ? " " : text);
       }
     }
     return lance.append(')').toString();

@@ -2,6 +2,7 @@ package io.sediment.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
@@ -14,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.StructVector;
@@ -26,6 +28,13 @@ import org.lance.ipc.ScanOptions;
 /** Reads some columns of a snapshot, in batches of bounded size. */
 final class Scanner {
   static final String ADDRESS = "_rowaddr";
+
+  /**
+   * For each column that a scan names, Lance compares all the table's columns with one another: 100
+   * ms with 2,000 of them. Beyond this many comparisons, it is quicker to scan for addresses and
+   * take those.
+   */
+  private static final long MAX_PROJECTION_COST = 1_000_000;
 
   private final Snapshot table;
   private final List<String> names;
@@ -71,7 +80,7 @@ final class Scanner {
   /** Shows the matching rows with their addresses. Blobs are not fetched. */
   void visit(List<FragmentMetadata> fragments, @Nullable String filter, Visitor visitor) {
     for (BatchSizes.Run run : sizes.runs(fragments)) {
-      try (Rows rows = open(options(run, filter).withRowAddress(true))) {
+      try (Rows rows = scanStored(options(run, filter), true)) {
         for (VectorSchemaRoot batch = rows.next(); batch != null; batch = rows.next()) {
           visitor.visit(batch, (UInt8Vector) batch.getVector(ADDRESS));
         }
@@ -123,8 +132,9 @@ final class Scanner {
     return concat(
         sizes.runs(fragments),
         run -> {
-          ScanOptions.Builder options = options(run, filter).withRowAddress(hasBlobs);
-          Rows stored = open(limit == Long.MAX_VALUE ? options : options.limit(limit));
+          ScanOptions.Builder options = options(run, filter);
+          Rows stored =
+              scanStored(limit == Long.MAX_VALUE ? options : options.limit(limit), hasBlobs);
           return hasBlobs ? new BlobRows(table, schema, stored, this::positionIn) : stored;
         });
   }
@@ -152,11 +162,49 @@ final class Scanner {
   private ScanOptions.Builder options(BatchSizes.Run run, @Nullable String filter) {
     var options =
         new ScanOptions.Builder()
-            .columns(names)
             .fragmentIds(run.fragments())
             .batchSize(run.batchRows())
             .batchReadahead(4);
     return filter == null ? options : options.filter(filter);
+  }
+
+  private Rows scanStored(ScanOptions.Builder options, boolean withAddresses) {
+    long width = table.schema().getFields().size();
+    if (names.size() == width) {
+      return open(options.withRowAddress(withAddresses));
+    }
+    if (names.size() * width * width <= MAX_PROJECTION_COST) {
+      return open(options.columns(names).withRowAddress(withAddresses));
+    }
+    Rows addresses = open(options.columns(List.of()).withRowAddress(true));
+    Schema taken = takenSchema();
+    Schema result =
+        withAddresses
+            ? new Schema(Iterables.concat(taken.getFields(), addresses.schema().getFields()))
+            : taken;
+    var spare = new Cursor.Spare();
+    return Streams.onClose(
+        Batches.map(
+            addresses,
+            result,
+            batch -> {
+              List<Long> positions =
+                  IntStream.range(0, batch.getRowCount())
+                      .mapToObj(row -> positionIn(batch, row))
+                      .toList();
+              return Batches.join(
+                  result,
+                  spare.hold(Batches.collect(takeStored(positions), table.allocator())),
+                  batch);
+            }),
+        spare::close);
+  }
+
+  /** As Lance gives the columns, with descriptors for blobs. */
+  private Schema takenSchema() {
+    try (Rows first = takeStored(List.of(0L))) {
+      return first.schema();
+    }
   }
 
   private Rows takeStored(List<Long> positions) {

@@ -55,10 +55,18 @@ public final class TableWriter implements AutoCloseable {
    * way, and the same requests must be given again.
    */
   public void write(List<TableWrite> requests) {
+    write(requests, true);
+  }
+
+  /**
+   * Unless {@code patient}, a request that meets such a fault before any commit is refused. A
+   * damaged file can look like an outage, and must not hold up the table's other writes for good.
+   */
+  public void write(List<TableWrite> requests, boolean patient) {
     var undecided = new LinkedHashMap<String, TableWrite>();
     requests.forEach(request -> undecided.putIfAbsent(request.getOrigin().getRequest(), request));
     try {
-      decide(undecided);
+      decide(undecided, patient);
     } catch (RuntimeException e) {
       // A commit may have landed all the same, so the next attempt starts as a successor would.
       close();
@@ -74,7 +82,7 @@ public final class TableWriter implements AutoCloseable {
     }
   }
 
-  private void decide(Map<String, TableWrite> undecided) {
+  private void decide(Map<String, TableWrite> undecided, boolean patient) {
     try {
       TableLog.Known known = refresh(undecided);
       if (known.deleted()) {
@@ -90,7 +98,7 @@ public final class TableWriter implements AutoCloseable {
     }
     int groupLimit = Integer.MAX_VALUE;
     while (!undecided.isEmpty()) {
-      groupLimit = decideNext(undecided.values(), groupLimit) ? groupLimit : 1;
+      groupLimit = decideNext(undecided.values(), groupLimit, patient) ? groupLimit : 1;
       undecided.keySet().removeIf(unlogged::contains);
     }
   }
@@ -169,7 +177,7 @@ public final class TableWriter implements AutoCloseable {
   }
 
   /** Returns false if a group failed as a whole, so that its requests must go one by one. */
-  private boolean decideNext(Collection<TableWrite> waiting, int groupLimit) {
+  private boolean decideNext(Collection<TableWrite> waiting, int groupLimit, boolean patient) {
     var accepted = new LinkedHashMap<TableWrite, AcceptedWrite>();
     var refused = new LinkedHashMap<TableWrite, DataException>();
     try (var draft = new Draft(snapshot())) {
@@ -190,7 +198,7 @@ public final class TableWriter implements AutoCloseable {
           checkVersion(request);
           accepted.put(request, accept(request, draft.apply(ticket)));
         } catch (RuntimeException | OutOfMemoryError failure) {
-          refused.put(request, lasting(failure));
+          refused.put(request, patient ? lasting(failure) : log.explain(failure));
         }
         if (alone) {
           break;

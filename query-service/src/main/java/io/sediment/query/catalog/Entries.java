@@ -92,6 +92,11 @@ public final class Entries {
         SELECT + "AND layers > 0 ORDER BY updated_at DESC LIMIT 1", Entries::read);
   }
 
+  public Optional<Entry> lastChangedTable() {
+    return database.first(
+        SELECT + "AND kind = 'TABLE' ORDER BY updated_at DESC LIMIT 1", Entries::read);
+  }
+
   public List<Entry> all() {
     return page("", Integer.MAX_VALUE, true);
   }

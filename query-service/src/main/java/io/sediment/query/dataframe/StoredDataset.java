@@ -1,5 +1,7 @@
 package io.sediment.query.dataframe;
 
+import io.sediment.schemas.log.Layer;
+import io.sediment.query.dataset.Segment;
 import com.google.common.collect.Iterators;
 import io.sediment.dataframes.DatasetSource;
 import io.sediment.datasets.FileRange;

@@ -75,14 +75,21 @@ final class CatalogSources implements Sources {
       case "dataframe" ->
           dataframe(
               arguments.declared(
-                  DATASET, INDEX, "contents", "segments", "index_values", "fill_latest_at", VERSION));
+                  DATASET,
+                  INDEX,
+                  "contents",
+                  "segments",
+                  "index_values",
+                  "fill_latest_at",
+                  VERSION));
       default -> throw new IllegalArgumentException(function);
     };
   }
 
   private Source segments(Arguments given) {
     Entry dataset = dataset(given);
-    return new FrameSource(frames.segments(dataset, version(given)), dataset.totals().getSegments());
+    return new FrameSource(
+        frames.segments(dataset, version(given)), dataset.totals().getSegments());
   }
 
   private Source layers(Arguments given) {

@@ -43,8 +43,7 @@ final class LancePredicate {
       // A blob column holds only a description of its bytes.
       return onlyIf(!(type instanceof ArrowType.LargeBinary), column + " " + operator.sql());
     }
-    List<Optional<String>> literals =
-        values(condition).map(value -> literal(value, type)).toList();
+    List<Optional<String>> literals = values(condition).map(value -> literal(value, type)).toList();
     if (literals.contains(Optional.<String>empty())
         || (literals.size() > MAX_CASTS && !isPlain(type))) {
       return Optional.empty();
@@ -103,7 +102,8 @@ final class LancePredicate {
     if (value == Long.MIN_VALUE) {
       return Optional.empty(); // Without its sign it is no long.
     } else if (type instanceof ArrowType.Int ints) {
-      long excess = value >> (ints.getIsSigned() ? ints.getBitWidth() - 1 : Math.min(ints.getBitWidth(), 63));
+      long excess =
+          value >> (ints.getIsSigned() ? ints.getBitWidth() - 1 : Math.min(ints.getBitWidth(), 63));
       return onlyIf(excess == 0 || (excess == -1 && ints.getIsSigned()), Long.toString(value));
     } else if (type instanceof ArrowType.Timestamp time) {
       String zone = time.getTimezone() == null ? "None" : "Some(\"" + time.getTimezone() + "\")";

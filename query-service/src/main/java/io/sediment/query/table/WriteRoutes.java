@@ -1,13 +1,11 @@
 package io.sediment.query.table;
 
-import java.util.Optional;
-import com.google.common.util.concurrent.Striped;
-import java.util.concurrent.locks.Lock;
-import  static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.collect.ObjectArrays;
+import com.google.common.util.concurrent.Striped;
 import io.sediment.platform.error.CatalogException;
 import io.sediment.platform.storage.Storage;
 import io.sediment.query.catalog.Entries;
@@ -33,8 +31,10 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,7 @@ final class WriteRoutes {
   private record Maintained(List<UpkeepView> tables) {}
 
   private final Striped<Lock> creating = Striped.lazyWeakLock(1 << 20);
- private final Routes routes;
+  private final Routes routes;
   private final Entries entries;
   private final Writes writes;
   private final TableWrites tables;
@@ -207,9 +207,10 @@ final class WriteRoutes {
       throw CatalogException.invalid("'mode' must be one of %s.", new TreeSet<>(MODES.keySet()));
     }
     List<String> key = call.queries("key");
-    boolean mayCreate =
-        call.flag("create") && mode != WriteMode.UPDATE && mode != WriteMode.DELETE
-        && call.number(EXPECTED).orElse(0L) == 0;
+    if (call.flag("create") && (mode == WriteMode.UPDATE || mode == WriteMode.DELETE)) {
+      throw CatalogException.invalid("An update or a delete cannot 'create' its table.");
+    }
+    boolean mayCreate = call.flag("create") && call.number(EXPECTED).orElse(0L) == 0;
     return (mayCreate ? createIfAbsent(call, mode) : Optional.<Report>empty())
         .orElseGet(() -> stage(call, (staging, rows) -> staging.write(mode, true, rows), key));
   }
@@ -223,7 +224,8 @@ final class WriteRoutes {
         return Optional.empty();
       }
       if (mode == WriteMode.UPSERT && call.queries("key").isEmpty()) {
-        throw CatalogException.invalid("There is no such table yet, and an upsert needs its 'key'.");
+        throw CatalogException.invalid(
+            "There is no such table yet, and an upsert needs its 'key'.");
       }
       return Optional.of(create(call));
     } finally {

@@ -24,7 +24,7 @@ public final class Decision {
   private final List<Event> events = new ArrayList<>();
   private @Nullable String subject;
   private int removed;
- private long rowsWritten;
+  private long rowsWritten;
 
   Decision(KeyValues store, Origin origin) {
     this.state = new Catalog(store);
@@ -74,10 +74,10 @@ public final class Decision {
   }
 
   void countWritten(long rows) {
- rowsWritten += rows;
- }
+    rowsWritten += rows;
+  }
 
- long nextVersion(String entry) {
+  long nextVersion(String entry) {
     return state.get(Key.totals(entry)).getVersion() + 1;
   }
 
@@ -127,7 +127,9 @@ public final class Decision {
                 skipped,
                 failed,
                 removed,
-                failures, rowsWritten, 0L)));
+                failures,
+                rowsWritten,
+                0L)));
     return this;
   }
 }

@@ -80,7 +80,7 @@ final class EntryDecider {
     addOwned(blueprints, id, EntryKind.BLUEPRINTS);
     decision.emit(new TablePlaced(id, command.getUrl()));
     decision.emit(command.getCommit());
- decision.countWritten(command.getUrl() == null ? command.getCommit().getRows() : 0);
+    decision.countWritten(command.getUrl() == null ? command.getCommit().getRows() : 0);
     decision.concerns(id);
   }
 
@@ -143,7 +143,9 @@ final class EntryDecider {
   /** A link that older clients know nothing of, so that leaving it out keeps it, or mends it. */
   private @Nullable String lastingLink(
       Entry owner, EntryKind kind, @Nullable String current, @Nullable String wanted) {
-    if (wanted != null && !wanted.equals(current)) {
+    // Clients send back the link that they know. For a table, Rerun's tests expect that checked
+    // too.
+    if (wanted != null && (!wanted.equals(current) || owner.kind() == EntryKind.TABLE)) {
       checkLink(owner, wanted, kind);
       return wanted;
     }

@@ -1,0 +1,36 @@
+package io.sediment.query.table;
+
+import io.sediment.platform.error.CatalogException;
+import io.sediment.rows.DataException;
+import io.sediment.query.catalog.Entries;
+import org.jboss.logging.Logger;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import io.quarkus.runtime.StartupEvent;
+import io.sediment.storage.StorageException;
+import io.sediment.platform.concurrent.Threads;
+/** Loading Lance takes a second, so a catalog that has tables does it while the server starts. */
+@Singleton
+final class TableWarmUp {
+  private static final Logger LOG = Logger.getLogger(TableWarmUp.class);
+
+  private final Entries entries;
+  private final TableReads reads;
+
+  TableWarmUp(Entries entries, TableReads reads) {
+    this.entries = entries;
+    this.reads = reads;
+  }
+
+  void start(@Observes StartupEvent start) {
+    Threads.start("table-warm-up", this::run);
+  }
+
+  private void run() {
+    try {
+      entries.lastChangedTable().ifPresent(entry -> reads.open(entry, null).close());
+    } catch (CatalogException | DataException | StorageException e) {
+      LOG.debug("The first call will report this, if it lasts", e);
+    }
+  }
+}
