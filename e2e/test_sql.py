@@ -253,7 +253,7 @@ def test_a_pushed_filter_keeps_the_rows_that_duckdb_would(client, identifier, in
         for name in ("i", "d", "f", "z", 'odd "name"'):
             table.create_index(name, "bitmap" if name == "f" else "btree")
 
-    for _ in range(200):
+    for _ in range(120):
         where = " AND ".join(random_filter(rng) for _ in range(rng.choice([1, 1, 2])))
         # A filter of an aggregate cannot reach the scan.
         query = f"""

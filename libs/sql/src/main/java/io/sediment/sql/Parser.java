@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a user's text into a {@link Query}, with DuckDB's own grammar and with no catalog. */
-final class Parser {
+final class Parser implements AutoCloseable {
   /**
    * What the calling thread needs. DuckDB recurses over nested subqueries without checking their
    * depth, and an overflow there ends the process. Only the pages in use take memory.
@@ -19,11 +22,9 @@ final class Parser {
 
   private final Session session;
 
-  /**
-   * @param session on a database with no threads of its own, since theirs are small stacks
-   */
-  Parser(Session session) {
-    this.session = session;
+  /** Its database has no threads of its own, since theirs would be small stacks. */
+  Parser(BufferAllocator allocator) throws SQLException {
+    session = new Session(Session.open(Map.of("threads", "1", "enable_optimizer", "false")), allocator);
   }
 
   Query parse(String text, @Nullable JsonNode given) {
@@ -32,6 +33,11 @@ final class Parser {
     List<Reference> references = Guard.admit(tree, parameters, this::selecting);
     parameters.requireAllUsed();
     return new Query(render(tree, references), references);
+  }
+
+  @Override
+  public void close() {
+    session.close();
   }
 
   private String selecting(List<ObjectNode> expressions) {

@@ -12,16 +12,15 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBPreparedStatement;
 
-/**
- * One query's connection to DuckDB. What it creates is temporary, so no other query sees it. It is
- * one transaction, so {@code now()} is the same when planning and when running.
- */
+/** A connection to DuckDB, for one thread at a time. */
 final class Session implements AutoCloseable {
   /** Syntax trees and plans are read onto the heap. */
   private static final int MAX_JSON_BYTES = 12 << 20;
@@ -50,18 +49,24 @@ final class Session implements AutoCloseable {
     T of(DuckDBPreparedStatement statement) throws SQLException;
   }
 
-  private final Databases lender;
-  private final Database borrowed;
   private final Database database;
   private final BufferAllocator allocator;
+  private final Map<String, DuckDBPreparedStatement> reusable = new HashMap<>();
   private boolean closed;
 
-  Session(Databases lender, BufferAllocator allocator) throws SQLException {
-    this.lender = lender;
-    this.borrowed = lender.take();
-    this.database = borrowed.connect();
+  /** The connection closes with the session. */
+  Session(Database database, BufferAllocator allocator) {
+    this.database = database;
     this.allocator = allocator;
-    database.connection().setAutoCommit(false);
+  }
+
+  /** Opens a locked database that will keep no data. */
+  static Database open(Map<String, String> settings) throws SQLException {
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("async_threads", "0");
+    // With nothing stored, an internal error casts doubt only on its own statement.
+    all.put("disable_database_invalidation", "true");
+    return Database.open(all);
   }
 
   BufferAllocator allocator() {
@@ -72,19 +77,25 @@ final class Session implements AutoCloseable {
     prepared(sql, DuckDBPreparedStatement::execute);
   }
 
-  /** The one cell of a statement's result. */
+  /** The one cell of a statement's result. The statement stays prepared. */
   String text(String sql, String... parameters) {
-    return prepared(
-        sql,
-        statement -> {
-          for (int i = 0; i < parameters.length; i++) {
-            statement.setString(i + 1, parameters[i]);
-          }
-          try (DuckDBChunkedResult result = statement.query()) {
-            result.nextChunk();
-            return result.chunk().vector(0).getString(0);
-          }
-        });
+    try {
+      DuckDBPreparedStatement statement = reusable.get(sql);
+      // The driver closes one that fails.
+      if (statement == null || statement.isClosed()) {
+        statement = database.connection().prepare(sql);
+        reusable.put(sql, statement);
+      }
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
+      }
+      try (DuckDBChunkedResult result = statement.query()) {
+        result.nextChunk();
+        return result.chunk().vector(0).getString(0);
+      }
+    } catch (SQLException e) {
+      throw new Failure(e);
+    }
   }
 
   /** The value of an expression that yields a JSON object, unless it is too long or too deep. */
@@ -142,7 +153,6 @@ final class Session implements AutoCloseable {
       closed = true;
     }
     database.close();
-    lender.giveBack(borrowed);
   }
 
   private <T> T prepared(String sql, Use<T> use) {

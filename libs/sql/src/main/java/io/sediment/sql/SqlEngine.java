@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.sediment.formats.duckdb.Database;
 import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
 import java.sql.SQLException;
@@ -28,8 +29,11 @@ public final class SqlEngine implements AutoCloseable {
 
   private final Limits limits;
   private final BufferAllocator allocator;
-  private final Databases parsers = new Databases(Map.of("threads", "1"));
-  private final Databases runners;
+  private final Pool<Parser> parsers;
+
+  /** A memory limit holds for a whole database, so each running query has one to itself. */
+  private final Pool<Database> databases;
+
   private final ColumnTypes types = new ColumnTypes();
   private final Semaphore turns;
   private final Set<Result> running = ConcurrentHashMap.newKeySet();
@@ -46,13 +50,8 @@ public final class SqlEngine implements AutoCloseable {
   public SqlEngine(Limits limits, BufferAllocator allocator) {
     this.limits = limits;
     this.allocator = allocator;
-    this.runners =
-        new Databases(
-            Map.of(
-                "memory_limit",
-                limits.memoryBytes() + "B",
-                "disabled_optimizers",
-                Plan.DISABLED_OPTIMIZERS));
+    this.parsers = new Pool<>(() -> new Parser(allocator), Parser::close);
+    this.databases = new Pool<>(this::openDatabase, Database::close);
     this.turns = new Semaphore(limits.concurrency(), true);
   }
 
@@ -83,7 +82,7 @@ public final class SqlEngine implements AutoCloseable {
       watchdog.shutdown();
     }
     parsers.close();
-    runners.close();
+    databases.close();
   }
 
   private final class Job implements Runnable {
@@ -116,8 +115,11 @@ public final class SqlEngine implements AutoCloseable {
     }
 
     private Query parse() throws SQLException {
-      try (Session session = new Session(parsers, allocator)) {
-        return new Parser(session).parse(sql, parameters);
+      Parser parser = parsers.take();
+      try {
+        return parser.parse(sql, parameters);
+      } finally {
+        parsers.giveBack(parser);
       }
     }
 
@@ -132,8 +134,15 @@ public final class SqlEngine implements AutoCloseable {
       }
     }
 
+    /**
+     * It all happens in one transaction that never commits. So no other query sees what it creates,
+     * and {@code now()} is the same when planning and when running.
+     */
     private void attempt(Consumer<Execution> action) throws SQLException {
-      Session session = new Session(runners, allocator);
+      Database database = databases.take();
+      Database own = database.connect();
+      own.connection().setAutoCommit(false);
+      Session session = new Session(own, allocator);
       Future<?> watch =
           watchdog.scheduleWithFixedDelay(
               () -> watch(session), WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
@@ -141,6 +150,7 @@ public final class SqlEngine implements AutoCloseable {
         action.accept(execution);
       } finally {
         watch.cancel(false);
+        databases.giveBack(database);
       }
     }
 
@@ -153,6 +163,16 @@ public final class SqlEngine implements AutoCloseable {
         session.interrupt();
       }
     }
+  }
+
+  private Database openDatabase() throws SQLException {
+    Database database =
+        Session.open(
+            Map.of(
+                "memory_limit", limits.memoryBytes() + "B",
+                "disabled_optimizers", Plan.DISABLED_OPTIMIZERS));
+    Estimate.register(database.connection());
+    return database;
   }
 
   private DataException timedOut() {

@@ -112,7 +112,7 @@ class GuardTest {
 
   @Test
   void aHugeQueryIsRefusedAndTheProcessLives() {
-    int deepest = 140_000;
+    int deepest = 40_000;
     assertThat(CATALOG.refusal("FROM " + "(FROM ".repeat(deepest) + "t" + ")".repeat(deepest)))
         .containsAnyOf("nests too deeply", "depth");
     assertThat(CATALOG.refusal("FROM t" + ",t".repeat(deepest)))

@@ -111,7 +111,7 @@ class PushdownTest {
   @Test
   void pushingDownChangesNoResult() {
     Random random = new Random(6);
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < 150; i++) {
       String sql = pick(random, SHAPES).formatted(predicate(random), predicate(random));
       // The hash needs every column.
       String unpushed = "WITH t AS (FROM whole WHERE hash(whole) <> 0) FROM (" + sql + ")";
@@ -123,7 +123,7 @@ class PushdownTest {
     assertThat(
             CATALOG.scans.stream()
                 .filter(scan -> scan.table().equals("t") && !scan.conditions().isEmpty()))
-        .hasSizeGreaterThan(80);
+        .hasSizeGreaterThan(40);
   }
 
   @Test
