@@ -53,7 +53,8 @@ final class Errors {
   static String sentence(String message) {
     String line =
         Query.withoutStandIns(Ascii.truncate(message, MAX_CHARACTERS, "..."))
-            .replaceAll("(?<=[\\w\"])\n\n", ". ")
+            .replaceAll("(?<=[\\w\"])\n+(?=[A-Z])", ". ")
+            .replaceAll("(?s)Use \"SET .*", "")
             .replaceAll("\\s*\n\\s*", " ")
             .replace("Candidate bindings: :", "Candidate bindings:")
             .replace("Candidate bindings:", "The nearest names are")

@@ -172,6 +172,7 @@ public final class SqlEngine implements AutoCloseable {
                 "memory_limit", limits.memoryBytes() + "B",
                 "disabled_optimizers", Plan.DISABLED_OPTIMIZERS));
     Estimate.register(database.connection());
+    Bounds.install(database.connection());
     return database;
   }
 

@@ -24,6 +24,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Closing each catalog also shows that its queries have ended and left nothing open. */
@@ -101,6 +102,30 @@ class LimitsTest {
       addEndless(catalog, batch -> {});
 
       assertThatThrownBy(() -> drain(catalog.start(sql))).hasMessageContaining("limit of 0.5 s");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          range(%d)                                                      | [0,1]
+          range(%d, 0, -1)                                               | [2,1]
+          generate_series(1, %d)                                         | [1,2]
+          range('1970-01-01', epoch_ms(%d), '1 millisecond').len()       | 2
+          repeat('ab', %d)                                               | abab
+          repeat('ab'::BLOB, %d).decode()                                | abab
+          repeat([7], %d)                                                | [7,7]
+          list_resize([7], %d, 0)                                        | [7,0]
+          lpad('a', %d, '-')                                             | -a
+          """)
+  void aFunctionMakesNoHugeValue(String call, String withTwo) {
+    try (Catalog catalog = new Catalog(ONE_AT_A_TIME)) {
+      assertThat(catalog.rows("SELECT " + call.formatted(2))).containsExactly(withTwo);
+      assertThat(catalog.refusal("SELECT " + call.formatted(100_000_001)))
+          .contains("A function may");
     }
   }
 
