@@ -24,7 +24,8 @@ final class Parser implements AutoCloseable {
 
   /** Its database has no threads of its own, since theirs would be small stacks. */
   Parser(BufferAllocator allocator) throws SQLException {
-    session = new Session(Session.open(Map.of("threads", "1", "enable_optimizer", "false")), allocator);
+    session =
+        new Session(Session.open(Map.of("threads", "1", "enable_optimizer", "false")), allocator);
   }
 
   Query parse(String text, @Nullable JsonNode given) {

@@ -169,8 +169,10 @@ public final class SqlEngine implements AutoCloseable {
     Database database =
         Session.open(
             Map.of(
-                "memory_limit", limits.memoryBytes() + "B",
-                "disabled_optimizers", Plan.DISABLED_OPTIMIZERS));
+                "memory_limit",
+                limits.memoryBytes() + "B",
+                "disabled_optimizers",
+                Plan.DISABLED_OPTIMIZERS));
     Estimate.register(database.connection());
     Bounds.install(database.connection());
     return database;

@@ -37,8 +37,8 @@ final class Catalog implements Sources, AutoCloseable {
 
   final BufferAllocator allocator = new RootAllocator();
   final List<Scanned> scans = new CopyOnWriteArrayList<>();
-  final List<Arguments> arguments = new CopyOnWriteArrayList<>();
 
+  private final List<Arguments> arguments = new CopyOnWriteArrayList<>();
   private final SqlEngine engine;
   private final Map<String, Table> tables = new HashMap<>();
   private final AtomicInteger open = new AtomicInteger();
@@ -95,6 +95,10 @@ final class Catalog implements Sources, AutoCloseable {
       }
     }
     return rows;
+  }
+
+  Arguments lastArguments() {
+    return arguments.get(arguments.size() - 1);
   }
 
   Schema schema(String sql) {

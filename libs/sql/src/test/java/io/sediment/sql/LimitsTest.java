@@ -1,5 +1,6 @@
 package io.sediment.sql;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -58,8 +59,7 @@ class LimitsTest {
       addEndless(catalog, batch -> {});
       try (Result result = catalog.start("SELECT n, n + 1, n + 2, n + 3 FROM endless")) {
         for (long rows = 0; rows < 5_000_000; ) {
-          VectorSchemaRoot batch = result.next();
-          assertThat(batch).isNotNull();
+          VectorSchemaRoot batch = requireNonNull(result.next());
           assertThat(batch.getVector(0).getObject(0)).isEqualTo(rows);
           rows += batch.getRowCount();
         }

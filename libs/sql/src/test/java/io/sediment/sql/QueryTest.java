@@ -3,7 +3,6 @@ package io.sediment.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Iterables;
 import java.time.Instant;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -97,7 +96,7 @@ class QueryTest {
         "FROM FRAME($name, $rules, \"values\" => range(0, 6, 2), fill := 1 < 2)",
         "{\"name\": \"t\", \"rules\": [\"/a/**\", \"-/b\"]}");
 
-    Arguments given = Iterables.getLast(CATALOG.arguments);
+    Arguments given = CATALOG.lastArguments();
     assertThat(given.texts("contents")).contains(List.of("/a/**", "-/b"));
     assertThat(given.numbers("values")).contains(List.of(0L, 2L, 4L));
     assertThat(given.flag("fill")).isTrue();
@@ -119,14 +118,14 @@ class QueryTest {
   void aTimeIsInUtcUnlessItHasAZone(String time, Instant expected) {
     CATALOG.rows("FROM t AT (TIMESTAMP => " + time + ")");
 
-    assertThat(Iterables.getLast(CATALOG.arguments).timestamp()).contains(expected);
+    assertThat(CATALOG.lastArguments().timestamp()).contains(expected);
   }
 
   @Test
   void aVersionReachesTheTable() {
     CATALOG.rows("FROM t old AT (VERSION => ?)", "[3]");
 
-    assertThat(Iterables.getLast(CATALOG.arguments).number("version")).contains(3L);
+    assertThat(CATALOG.lastArguments().number("version")).contains(3L);
   }
 
   @ParameterizedTest

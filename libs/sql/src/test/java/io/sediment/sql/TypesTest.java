@@ -1,5 +1,6 @@
 package io.sediment.sql;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sediment.rows.Streams;
@@ -67,17 +68,15 @@ class TypesTest {
 
   @Test
   void wideRowsComeInSmallBatches() {
-    String images = "SELECT repeat(range::VARCHAR, 100000)::BLOB AS image FROM range(100, 400)";
+    String images = "SELECT repeat(range::VARCHAR, 100000)::BLOB AS image FROM range(100, 160)";
     CATALOG.add(
         "images",
         CATALOG.schema(images),
-        300,
+        60,
         conditions -> Streams.rebatch(CATALOG.start(images), 4 << 20, CATALOG.allocator));
 
     try (Result result = CATALOG.start("FROM images")) {
-      VectorSchemaRoot first = result.next();
-      assertThat(first).isNotNull();
-      assertThat(first.getRowCount()).isLessThan(20);
+      assertThat(requireNonNull(result.next()).getRowCount()).isLessThan(20);
     }
   }
 
