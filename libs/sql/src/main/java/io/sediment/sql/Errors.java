@@ -22,7 +22,7 @@ final class Errors {
   static DataException from(RuntimeException failure, long memoryBytes) {
     String message =
         String.valueOf(Throwables.getRootCause(failure).getMessage())
-            .replaceFirst("(?s)^.*?CDataJniException\\{errno=\\d+, message=(.*)}$", "$1");
+            .replaceFirst("(?s)^.*?CDataJniException\\{errno=-?\\d+, message=(.*)}$", "$1");
     Matcher error = ERROR.matcher(message);
     if (!error.find()) {
       return DataException.invalid("The query failed.").quoting("%s", sentence(message));

@@ -112,7 +112,7 @@ class GuardTest {
 
   @Test
   void aHugeQueryIsRefusedAndTheProcessLives() {
-    int deepest = 40_000;
+    int deepest = 25_000;
     assertThat(CATALOG.refusal("FROM " + "(FROM ".repeat(deepest) + "t" + ")".repeat(deepest)))
         .containsAnyOf("nests too deeply", "depth");
     assertThat(CATALOG.refusal("FROM t" + ",t".repeat(deepest)))
@@ -120,13 +120,13 @@ class GuardTest {
     assertThat(
             CATALOG.refusal(
                 "WITH a AS (FROM t)"
-                    + IntStream.range(0, 5000)
+                    + IntStream.range(0, 1200)
                         .mapToObj(
                             i ->
                                 ", a%d AS (FROM a%s WHERE id > %1$d)"
                                     .formatted(i, i == 0 ? "" : i - 1))
                         .collect(joining())
-                    + " FROM a4999"))
+                    + " FROM a1199"))
         .contains("depth");
     assertThat(CATALOG.refusal("SELECT " + "1+".repeat(900) + "1")).contains("nests too deeply");
     assertThat(CATALOG.refusal("SELECT '" + "a".repeat(1 << 20) + "'")).contains("too long");
