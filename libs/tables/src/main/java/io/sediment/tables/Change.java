@@ -3,7 +3,6 @@ package io.sediment.tables;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.base.CaseFormat;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -142,7 +142,8 @@ final class NewFiles implements AutoCloseable {
               .mode(WriteParams.WriteMode.CREATE)
               .maxRowsPerFile(Integer.MAX_VALUE)
               .dataStorageVersion(schema.fileFormat());
-      FragmentMetadata fragment = requireNonNull(Iterables.getOnlyElement(folder.call(write::execute)));
+      FragmentMetadata fragment =
+          requireNonNull(Iterables.getOnlyElement(folder.call(write::execute)));
       Layout.paths(fragment).forEach(path -> adopt(folder.file("data/" + path)));
       return fragment;
     } finally {

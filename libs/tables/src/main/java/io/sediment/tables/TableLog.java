@@ -9,9 +9,7 @@ import java.util.Set;
 
 /** The catalog's log, as one table's writer sees it. What is sent is recorded in that order. */
 public interface TableLog {
-  /**
-   * @param decided those of the asked requests that have an outcome
-   */
+  /** The table as the log has it, and those of the asked requests that have an outcome. */
   record Known(TableCommitted head, boolean deleted, Set<String> decided) {}
 
   Known read(Collection<String> requests);

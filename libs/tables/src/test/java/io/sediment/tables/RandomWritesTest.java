@@ -282,7 +282,7 @@ class RandomWritesTest {
   }
 
   private Object randomKey() {
-    long number = random.nextInt(KEYS) - 10;
+    long number = random.nextInt(KEYS) - 10L;
     return textKeys ? (number % 9 == 0 ? "🤖" : "it's \\") + number : (Object) number;
   }
 

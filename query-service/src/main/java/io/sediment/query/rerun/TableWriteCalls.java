@@ -1,6 +1,8 @@
 package io.sediment.query.rerun;
 
-import com.google.common.base.Ascii;
+import static java.util.Objects.requireNonNull;
+
+import  com.google.common.base.Ascii;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.protobuf.Empty;
@@ -54,7 +56,7 @@ final class TableWriteCalls implements RpcProvider {
     entry.requireTable();
     PeekingIterator<WriteTableRequest> messages = Iterators.peekingIterator(stream);
     if (messages.hasNext()) {
-      WriteMode mode = mode(messages.peek());
+      WriteMode mode = mode(requireNonNull(messages.peek()));
       tables.write(
           entry,
           TableWrites.Conditions.NONE,
