@@ -81,7 +81,12 @@ def _measure_commits(server: Sediment) -> None:
     ]:
         cells = [figure(early), figure(late), f"{late / early:.2f}x"]
         table.row(name, *cells, target=f"within {most}x", met=late <= most * early)
-    table.row("The slowest commit in ms", figure(max(ms[:1_000])), figure(max(ms[1_000:])), "")
+    table.row(
+        "The slowest ms: up to commit 150, and after",
+        figure(max(ms[:150])),
+        figure(max(ms[150:])),
+        "",
+    )
 
 
 def _fresh(server: Sediment, name: str) -> Own:
