@@ -32,7 +32,7 @@ def rows_body(
     rows = _as_arrow(data, schema, same_keys)
     if isinstance(rows, _Stream):
         return Body(ARROW_STREAM, _encode(rows.schema, rows.batches))
-    if rows.get_total_buffer_size() > PIECE_BYTES and rows.nbytes > PIECE_BYTES:
+    if rows.get_total_buffer_size() > PIECE_BYTES and _size_bytes(rows) > PIECE_BYTES:
         return Body(ARROW_STREAM, _Repeatable(rows))
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, rows.schema) as writer:
@@ -134,13 +134,21 @@ def _encode(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[by
     sink = _Pieces()
     writer = pa.ipc.new_stream(sink, plain)
     for batch in batches:
-        step = max(1, batch.num_rows * _BATCH_BYTES // max(1, batch.nbytes))
+        step = max(1, batch.num_rows * _BATCH_BYTES // max(1, _size_bytes(batch)))
         for start in range(0, batch.num_rows, step):
             part = batch.slice(start, step)
             writer.write_batch(part.cast(plain) if has_views else part)
             yield from sink.drain()
     writer.close()
     yield from sink.drain()
+
+
+def _size_bytes(rows: pa.Table | pa.RecordBatch) -> int:
+    try:
+        return int(rows.nbytes)
+    except pa.ArrowTypeError:
+        # Older releases of pyarrow cannot measure a slice of a view column.
+        return int(rows.get_total_buffer_size())
 
 
 def _without_views(field: pa.Field) -> pa.Field:
