@@ -251,3 +251,13 @@ def test_openapi_describes_the_calls(rest, sediment):
         "export": "get",
     }.items():
         assert "200" in paths[f"/api/v1/datasets/{{dataset}}/{call}"][method]["responses"]
+
+
+def test_a_name_wins_over_an_id_that_it_looks_like(drives, client, folder, rest):
+    drives.register([folder.episode("by-id")])
+    path = f"/datasets/{drives.id}/segments"
+    assert "by-id" in rest.get(path).text
+
+    client.create_dataset(str(drives.id)).register([folder.episode("by-name")])
+
+    assert "by-name" in rest.get(path).text

@@ -12,7 +12,7 @@ from rerun.experimental import query_metrics
 
 from e2e.support.grants import GrantContract
 from e2e.support.reading import entities, series
-from e2e.support.recordings import sample
+from e2e.support.recordings import SPEED, sample
 from e2e.support.rest import Rest, ok
 from e2e.support.settings import QUICK
 from e2e.support.tables import LABELS, ids, kinds, labels
@@ -76,6 +76,17 @@ def test_objects_and_prefixes_are_registered(s3, dataset, folder, name):
     dataset.register_prefix(f"s3://{s3.bucket}/{name}/in/").wait()
 
     assert series(dataset) == {"a": [1], "b": [2], "c": [3]}
+
+
+def test_dataframes_and_exports_read_objects(s3, dataset, client, folder, name):
+    paths = [folder.footerless("a", [1, 2]), folder.episode("b", [3])]
+    dataset.register([s3.put(f"{name}/{path.name}", path) for path in paths]).wait()
+    drives, export = client.get_dataset(name), folder.file("export.rrd")
+
+    drives.export("a", export)
+    drives.register([s3.put(f"{name}/export.rrd", export)], on_duplicate="replace")
+
+    assert drives.dataframe("frame")[SPEED].to_pylist() == [[1], [2], [3]]
 
 
 def test_a_key_with_odd_characters(s3, dataset, folder, name):

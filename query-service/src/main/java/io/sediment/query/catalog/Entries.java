@@ -47,7 +47,12 @@ public final class Entries {
 
   /** A name wins over an id that it looks like. */
   public Optional<Entry> findByNameOrId(String text) {
-    return findNamed(text).or(() -> EntryId.tryParse(text).flatMap(this::find));
+    Optional<EntryId> id = EntryId.tryParse(text);
+    if (id.isEmpty()) {
+      return findNamed(text);
+    }
+    String either = "AND (name = ? OR id = ?) ORDER BY name <> ?";
+    return database.first(SELECT + either, Entries::read, text, id.get().toString(), text);
   }
 
   public Entry get(EntryId id) {

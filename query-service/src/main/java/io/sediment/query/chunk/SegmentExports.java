@@ -100,7 +100,8 @@ public final class SegmentExports {
   }
 
   private void write(RrdLayout layout, List<ChunkRef> chunks, byte[] tail, OutputStream out) {
-    WritableByteChannel channel = Channels.newChannel(out);
+    WritableByteChannel channel =
+        out instanceof WritableByteChannel own ? own : Channels.newChannel(out);
     var file =
         new SplicedReply(
             storage.store(),
