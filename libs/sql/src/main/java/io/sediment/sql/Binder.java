@@ -4,12 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import io.sediment.rows.DataException;
 import io.sediment.rows.Suggestions;
+import io.sediment.sql.Reference.Argument;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** Finds the source that a reference means. */
 final class Binder {
@@ -37,34 +36,28 @@ final class Binder {
   private Arguments arguments(Reference reference) {
     List<JsonNode> positional = new ArrayList<>();
     Map<String, JsonNode> named = new HashMap<>();
-    Iterator<JsonNode> values = evaluate(reference).iterator();
-    for (String argument : reference.arguments()) {
-      if (argument.isEmpty()) {
-        positional.add(values.next());
-      } else if (named.put(argument, values.next()) != null) {
-        throw Arguments.givenTwice(reference.title(), argument);
+    for (Argument argument : reference.arguments()) {
+      JsonNode value = valueOf(argument, reference);
+      if (argument.name().isEmpty()) {
+        positional.add(value);
+      } else if (named.put(argument.name(), value) != null) {
+        throw Arguments.givenTwice(reference.title(), argument.name());
       }
     }
     return new Arguments(reference.title(), positional, named);
   }
 
-  /** DuckDB does it, so an argument can be any constant, such as {@code now() - INTERVAL 1 DAY}. */
-  private Iterable<JsonNode> evaluate(Reference reference) {
-    List<String> arguments = reference.arguments();
-    if (arguments.isEmpty()) {
-      return List.of();
+  /** An argument can be any constant, such as {@code now() - INTERVAL 1 DAY}. */
+  private JsonNode valueOf(Argument argument, Reference reference) {
+    if (argument.literal() != null) {
+      return argument.literal();
     }
-    StringJoiner values = new StringJoiner(", ");
-    for (int i = 1; i <= arguments.size(); i++) {
-      boolean isTime = !reference.isCall() && arguments.get(i - 1).equals(Reference.TIMESTAMP);
-      values.add(isTime ? "epoch_ns(#" + i + "::TIMESTAMPTZ_NS)" : "#" + i);
-    }
+    String value =
+        argument.name().equals(Reference.TIMESTAMP) ? "epoch_ns(#1::TIMESTAMPTZ_NS)" : "#1";
     return session
-        .json(
-            "(SELECT json_object('values', json_array(%s)) FROM (%s))"
-                .formatted(values, reference.values()))
+        .json("(SELECT json_object('value', %s) FROM (%s))".formatted(value, argument.select()))
         .orElseThrow(
-            () -> DataException.invalid("The arguments of %s are too long.", reference.title()))
-        .path("values");
+            () -> DataException.invalid("An argument of %s is too long.", reference.title()))
+        .path("value");
   }
 }

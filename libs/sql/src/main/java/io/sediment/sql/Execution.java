@@ -47,7 +47,6 @@ final class Execution implements AutoCloseable {
 
   private Output prepare(Query query, Sources sources) {
     List<StandIn> standIns = bind(query, new Binder(session, sources));
-    Output output = new Output(session, query.sql());
     if (!standIns.isEmpty()) {
       Plan plan = Plan.of(session, query);
       for (StandIn standIn : standIns) {
@@ -57,7 +56,7 @@ final class Execution implements AutoCloseable {
       }
     }
     result.throwIfFailed();
-    return output;
+    return new Output(session, query.sql());
   }
 
   private List<StandIn> bind(Query query, Binder binder) {

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
+import io.sediment.sql.Reference.Argument;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -35,10 +37,8 @@ final class Guard {
               + "|json_serialize_plan|write_log|sleep_ms|combine.*|finalize|to_aggregate_state");
 
   private final Parameters parameters;
-  private final Function<List<ObjectNode>, String> selecting;
+  private final Function<ObjectNode, String> selecting;
   private final List<Reference> references = new ArrayList<>();
-
-  private record Argument(String name, ObjectNode expression) {}
 
   /** A common table expression that is in scope. */
   private static final class Definition {
@@ -57,7 +57,7 @@ final class Guard {
     }
   }
 
-  private Guard(Parameters parameters, Function<List<ObjectNode>, String> selecting) {
+  private Guard(Parameters parameters, Function<ObjectNode, String> selecting) {
     this.parameters = parameters;
     this.selecting = selecting;
   }
@@ -65,10 +65,10 @@ final class Guard {
   /**
    * Puts the parameters' values and the references' stand-ins into the tree.
    *
-   * @param selecting writes the SELECT of some expressions
+   * @param selecting writes the SELECT of an expression
    */
   static List<Reference> admit(
-      ObjectNode tree, Parameters parameters, Function<List<ObjectNode>, String> selecting) {
+      ObjectNode tree, Parameters parameters, Function<ObjectNode, String> selecting) {
     Guard guard = new Guard(parameters, selecting);
     guard.visit(tree, Map.of());
     return guard.references;
@@ -175,14 +175,19 @@ final class Guard {
     node.forEach(child -> visit(child, scope));
   }
 
-  private Argument argument(JsonNode name, JsonNode expression) {
+  private Argument argument(JsonNode given, JsonNode expression) {
     List<String> classes = expression.findValuesAsText("class");
     if (classes.contains("SUBQUERY") || classes.contains("STAR")) {
       throw DataException.invalid(
           "An argument or AT clause cannot hold a subquery. Pass its result as a parameter.");
     }
     visit(expression, Map.of());
-    return new Argument(Ascii.toLowerCase(name.asText()), (ObjectNode) expression);
+    String name = Ascii.toLowerCase(given.asText());
+    Optional<JsonNode> literal =
+        name.equals(Reference.TIMESTAMP) ? Optional.empty() : Syntax.valueOf(expression);
+    return literal.isPresent()
+        ? new Argument(name, literal.get(), "")
+        : new Argument(name, null, selecting.apply((ObjectNode) expression));
   }
 
   private void standIn(
@@ -194,11 +199,7 @@ final class Guard {
           MAX_REFERENCES);
     }
     String standIn = Query.standIn(references.size());
-    List<String> names = arguments.stream().map(Argument::name).toList();
-    List<ObjectNode> values = arguments.stream().map(Argument::expression).toList();
-    references.add(
-        new Reference(
-            name, isCall, standIn, names, values.isEmpty() ? "" : selecting.apply(values)));
+    references.add(new Reference(name, isCall, standIn, arguments));
     Syntax.redirect(node, standIn, alias);
   }
 }

@@ -41,8 +41,8 @@ final class Parser implements AutoCloseable {
     session.close();
   }
 
-  private String selecting(List<ObjectNode> expressions) {
-    return render(Syntax.select(expressions), List.of());
+  private String selecting(ObjectNode expression) {
+    return render(Syntax.select(expression), List.of());
   }
 
   /**

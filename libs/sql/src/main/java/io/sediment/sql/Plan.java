@@ -44,7 +44,11 @@ final class Plan {
     Plan plan = new Plan();
     session
         .json("json_serialize_plan(?::VARCHAR, optimize := true)", query.sql())
-        .ifPresent(tree -> tree.path("plans").forEach(root -> plan.visit(root, false)));
+        .filter(tree -> tree.has("plans"))
+        .ifPresentOrElse(
+            tree -> tree.get("plans").forEach(root -> plan.visit(root, false)),
+            // If the query is at fault, its error suggests names only while they are of tables.
+            () -> session.execute("EXPLAIN " + query.sql()));
     return plan;
   }
 

@@ -1,18 +1,26 @@
 package io.sediment.sql;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mention of a table or table function that DuckDB does not have itself.
  *
  * @param standIn the name that takes its place in the query
- * @param arguments the names of the call's arguments, empty where positional; or of the one in a
- *     table's {@code AT} clause
- * @param values a SELECT with a column for each of them, if there are any
+ * @param arguments those of the call, or the one of a table's {@code AT} clause
  */
-record Reference(
-    String name, boolean isCall, String standIn, List<String> arguments, String values) {
+record Reference(String name, boolean isCall, String standIn, List<Argument> arguments) {
   static final String TIMESTAMP = "timestamp";
+
+  /**
+   * One argument.
+   *
+   * @param name empty if it is positional
+   * @param literal its value, if it is written out
+   * @param select otherwise, the query that computes it
+   */
+  record Argument(String name, @Nullable JsonNode literal, String select) {}
 
   /** How an error names it. */
   String title() {

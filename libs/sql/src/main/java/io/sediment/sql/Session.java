@@ -51,7 +51,7 @@ final class Session implements AutoCloseable {
 
   private final Database database;
   private final BufferAllocator allocator;
-  private final Map<String, DuckDBPreparedStatement> reusable = new HashMap<>();
+  private final Map<String, DuckDBPreparedStatement> statements = new HashMap<>();
   private boolean closed;
 
   /** The connection closes with the session. */
@@ -77,25 +77,19 @@ final class Session implements AutoCloseable {
     prepared(sql, DuckDBPreparedStatement::execute);
   }
 
-  /** The one cell of a statement's result. The statement stays prepared. */
+  /** The one cell of a statement's result. */
   String text(String sql, String... parameters) {
-    try {
-      DuckDBPreparedStatement statement = reusable.get(sql);
-      // The driver closes one that fails.
-      if (statement == null || statement.isClosed()) {
-        statement = database.connection().prepare(sql);
-        reusable.put(sql, statement);
-      }
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setString(i + 1, parameters[i]);
-      }
-      try (DuckDBChunkedResult result = statement.query()) {
-        result.nextChunk();
-        return result.chunk().vector(0).getString(0);
-      }
-    } catch (SQLException e) {
-      throw new Failure(e);
-    }
+    return prepared(
+        sql,
+        statement -> {
+          for (int i = 0; i < parameters.length; i++) {
+            statement.setString(i + 1, parameters[i]);
+          }
+          try (DuckDBChunkedResult result = statement.query()) {
+            result.nextChunk();
+            return result.chunk().vector(0).getString(0);
+          }
+        });
   }
 
   /** The value of an expression that yields a JSON object, unless it is too long or too deep. */
@@ -131,13 +125,8 @@ final class Session implements AutoCloseable {
     database.register(name, rows, allocator);
   }
 
-  /** Starts a statement, which closes with the session. */
   ResultSet start(String sql) {
-    try {
-      return database.connection().prepareStatement(sql).executeQuery();
-    } catch (SQLException e) {
-      throw new Failure(e);
-    }
+    return prepared(sql, DuckDBPreparedStatement::executeQuery);
   }
 
   /** Fails the statement that is running, if one is. Any thread may call it. */
@@ -155,8 +144,14 @@ final class Session implements AutoCloseable {
     database.close();
   }
 
+  /** A statement stays prepared until the session closes, or the driver closes it for failing. */
   private <T> T prepared(String sql, Use<T> use) {
-    try (DuckDBPreparedStatement statement = database.connection().prepare(sql)) {
+    try {
+      DuckDBPreparedStatement statement = statements.get(sql);
+      if (statement == null || statement.isClosed()) {
+        statement = database.connection().prepare(sql);
+        statements.put(sql, statement);
+      }
       return use.of(statement);
     } catch (SQLException e) {
       throw new Failure(e);

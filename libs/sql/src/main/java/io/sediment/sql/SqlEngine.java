@@ -3,6 +3,8 @@ package io.sediment.sql;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sediment.formats.duckdb.Database;
@@ -10,6 +12,7 @@ import io.sediment.rows.DataException;
 import io.sediment.schemas.log.ErrorCode;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs SELECT statements over {@link Sources}. DuckDB's library loads with the first. */
 public final class SqlEngine implements AutoCloseable {
   private static final long WATCH_MILLIS = 100;
+  private static final int MAX_PARSED_CHARACTERS = 500_000;
   private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
 
   private final Limits limits;
@@ -33,6 +37,14 @@ public final class SqlEngine implements AutoCloseable {
 
   /** A memory limit holds for a whole database, so each running query has one to itself. */
   private final Pool<Database> databases;
+
+  /** By the text and the parameters. Parsing knows no catalog, so nothing here grows stale. */
+  private final Cache<List<String>, Query> parsed =
+      Caffeine.newBuilder()
+          .maximumWeight(MAX_PARSED_CHARACTERS)
+          .<List<String>, Query>weigher(
+              (text, query) -> text.get(0).length() + text.get(1).length() + query.sql().length())
+          .build();
 
   private final ColumnTypes types = new ColumnTypes();
   private final Semaphore turns;
@@ -115,9 +127,16 @@ public final class SqlEngine implements AutoCloseable {
     }
 
     private Query parse() throws SQLException {
+      List<String> text = List.of(sql, String.valueOf(parameters));
+      Query known = parsed.getIfPresent(text);
+      if (known != null) {
+        return known;
+      }
       Parser parser = parsers.take();
       try {
-        return parser.parse(sql, parameters);
+        Query query = parser.parse(sql, parameters);
+        parsed.put(text, query);
+        return query;
       } finally {
         parsers.giveBack(parser);
       }

@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Longs;
 import java.util.List;
+import java.util.Optional;
 
-/** Builds nodes of DuckDB's syntax tree, in the form of {@code json_serialize_sql}. */
+/** Builds and reads nodes of DuckDB's syntax tree, in the form of {@code json_serialize_sql}. */
 final class Syntax {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
   private Syntax() {}
 
   static ObjectNode literal(String kind, String text) {
@@ -32,16 +36,33 @@ final class Syntax {
         .set("expression", value.put("alias", name));
   }
 
-  /** A statement that selects these, from nothing. */
-  static ObjectNode select(List<ObjectNode> expressions) {
-    ObjectNode tree = JsonNodeFactory.instance.objectNode();
+  /** A statement that selects this, from nothing. */
+  static ObjectNode select(ObjectNode expression) {
+    ObjectNode tree = NODES.objectNode();
     ObjectNode node = tree.putArray("statements").addObject().putObject("node");
     node.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
     node.putObject("cte_map");
     node.putObject("from_table").put("type", "EMPTY");
-    ArrayNode list = node.putArray("select_list");
-    expressions.forEach(expression -> list.add(expression.put("alias", "")));
+    node.putArray("select_list").add(expression.put("alias", ""));
     return tree;
+  }
+
+  /** The value of a plain literal, or of a list of them. */
+  static Optional<JsonNode> valueOf(JsonNode expression) {
+    if (expression.path("function_name").asText().equals("list_value")) {
+      ArrayNode items = NODES.arrayNode();
+      JsonNode arguments = expression.path("arguments");
+      arguments.forEach(item -> valueOf(item.path("expression")).ifPresent(items::add));
+      return items.size() == arguments.size() ? Optional.of(items) : Optional.empty();
+    }
+    String text = expression.path("literal").path("text").asText();
+    return switch (expression.path("literal").path("kind").asText()) {
+      case "STRING" -> Optional.of(NODES.textNode(text));
+      case "INTEGER" -> Optional.ofNullable(Longs.tryParse(text)).map(NODES::numberNode);
+      case "BOOLEAN" -> Optional.of(NODES.booleanNode(Boolean.parseBoolean(text)));
+      case "NULL_LITERAL" -> Optional.of(NODES.nullNode());
+      default -> Optional.empty();
+    };
   }
 
   /** Turns a table or a function call in FROM into another table, under the same alias. */
@@ -63,6 +84,6 @@ final class Syntax {
   }
 
   private static ObjectNode expression(String kind, String type) {
-    return JsonNodeFactory.instance.objectNode().put("class", kind).put("type", type);
+    return NODES.objectNode().put("class", kind).put("type", type);
   }
 }

@@ -141,6 +141,7 @@ class QueryTest {
           SELECT rowid FROM t                    | "rowid" not found
           SELECT kind::INT FROM t                | Could not convert string 'a' to INT32
           SELECT summ(id) FROM t                 | Did you mean "sum"?
+          FROM frame(concat('t', 1))                | no table 't1'
           FROM fram('t')                         | Did you mean 'frame'?
           FROM frame()                           | frame() needs the argument 'name'
           FROM frame('t', content => [])         | Did you mean 'contents'?
