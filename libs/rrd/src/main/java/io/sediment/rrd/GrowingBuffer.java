@@ -11,6 +11,7 @@ import org.apache.arrow.memory.BufferAllocator;
 final class GrowingBuffer implements AutoCloseable {
   private static final int MAX_BYTES = 1 << 30;
   private static final ByteBuffer EMPTY = ByteBuffer.allocateDirect(0);
+  private static final RecycledMemory MEMORY = new RecycledMemory();
 
   private final BufferAllocator allocator;
   private ArrowBuf memory;
@@ -96,7 +97,7 @@ final class GrowingBuffer implements AutoCloseable {
       throw tooLarge();
     }
     long wanted = Math.max(needed, Math.max(expectedBytes, 2L * view.capacity()));
-    ArrowBuf larger = allocator.buffer(Math.min(wanted, MAX_BYTES));
+    ArrowBuf larger = MEMORY.buffer(allocator, Math.min(wanted, MAX_BYTES));
     larger.setBytes(0, memory, 0, size);
     memory.close();
     memory = larger;
