@@ -17,8 +17,10 @@ from e2e.support.reading import entities, series
 from e2e.support.recordings import urls
 from e2e.support.rest import Rest, ok
 from e2e.support.settings import QUICK
+from e2e.support.tables import kinds, labels
 from e2e.support.waiting import until
 from harness.servers import Sediment
+from sediment import connect
 
 CRASHES = 3
 WRITES_BEFORE_A_CRASH = 10
@@ -144,7 +146,7 @@ def test_a_crash_loses_no_acknowledged_write_and_applies_none_twice(tmp_path, fo
 
 
 def fill(server, folder):
-    """Makes a dataset with one of everything that the server keeps, and deletes another."""
+    """Makes one of everything that the server keeps, and deletes a dataset and a table."""
     catalog = CatalogClient(server.url)
     catalog.create_dataset("deleted").delete()
     dataset = catalog.create_dataset("renamed")
@@ -159,6 +161,33 @@ def fill(server, folder):
     with Rest(server) as rest:
         upload = ok(rest.put(f"/uploads/{hashlib.sha256(content).hexdigest()}", content=content))
         ok(rest.register("drives", upload["url"], key="copying"))
+    with connect(server.http) as client:
+        client.create_table("gone", labels(1)).delete()
+        table = client.create_table("labels", labels(1, 2))
+        table.upsert(labels(2, 3, kind="dog"), request_id="relabelling")
+        table.create_index("kind", "bitmap")
+        table.delete_rows("id = 1")
+        table.maintain()
+
+
+def observe_table(server):
+    with connect(server.http) as client:
+        table = client.get_table("labels")
+        return {
+            "versions": {
+                each: kinds(table.read(version=each.version)) for each in table.versions()
+            },
+            "dogs": kinds(table.read(where="kind = 'dog'")),
+            "retry": table.upsert(labels(2, 3, kind="dog"), request_id="relabelling"),
+        }
+
+
+def check_table_takes_writes(server):
+    with connect(server.http) as client:
+        table = client.get_table("labels")
+        version = table.version
+        assert table.upsert(labels(3, 4, kind="owl"), expected_version=version) == version + 1
+        assert kinds(table.read()) == [(2, "dog"), (3, "owl"), (4, "owl")]
 
 
 def observe(server):
@@ -178,6 +207,7 @@ def observe(server):
             ),
             "assets": {s: entities(dataset.segment_store(s)) for s in ("in-place", "uploaded")},
             "policy": dataset.chunk_indexing_policy,
+            "labels": observe_table(server),
         }
 
 
@@ -199,6 +229,7 @@ def test_everything_survives_a_crash_and_then_a_move_of_the_data_folder(tmp_path
 
     with Sediment(moved, env=QUICK) as server:
         assert observe(server) == before
+        check_table_takes_writes(server)
 
 
 def test_the_events_alone_rebuild_the_database_and_the_registry(tmp_path, folder):
@@ -217,6 +248,7 @@ def test_the_events_alone_rebuild_the_database_and_the_registry(tmp_path, folder
         server.start()
 
         assert observe(server) == before
+        check_table_takes_writes(server)
         with Rest(server) as rest:
             version = rest.entry("drives")["version"]
             again = urls(folder.path / "in-place.rrd", folder.episode("later"))

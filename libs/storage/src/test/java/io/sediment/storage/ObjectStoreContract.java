@@ -202,6 +202,65 @@ abstract class ObjectStoreContract {
     assertThat(keys(root())).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1000, (8 << 20) + 1})
+  void readsAnObjectWholeOrAsAStream(int sizeBytes) throws Exception {
+    byte[] content = bytes(sizeBytes, 1);
+    ObjectUrl url = create("whole", content);
+
+    assertThat(store().readAll(url, sizeBytes)).isEqualTo(content);
+    try (InputStream stream = store().read(url, sizeBytes)) {
+      assertThat(stream.readAllBytes()).isEqualTo(content);
+      assertThat(stream.read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void neverReadsAMissingOrShortObjectAsIfItWereWhole() {
+    ObjectUrl missing = root().resolve("missing");
+    ObjectUrl cut = create("cut", bytes(10, 1));
+
+    assertFails(Kind.NOT_FOUND, missing, () -> store().readAll(missing, 10));
+    assertFails(Kind.CHANGED, cut, () -> store().readAll(cut, 11));
+    assertThatExceptionOfType(StorageException.class)
+        .isThrownBy(() -> store().read(cut, 11).readAllBytes());
+  }
+
+  @Test
+  void deletingFreesOneNameAndMayBeRepeated() {
+    ObjectUrl url = create("a/gone", bytes(5, 1));
+    create("a/gone too soon", bytes(5, 1));
+
+    store().delete(url);
+    store().delete(url);
+
+    assertThat(keys(root())).containsExactly("a/gone too soon");
+    assertThat(read(create("a/gone", bytes(5, 2)))).isEqualTo(bytes(5, 2));
+  }
+
+  @Test
+  void deletesAFolderByWholePathParts() {
+    Stream.of("in/a", "in/deep/100%#?", "in/.hidden", "inner/kept", "in.kept")
+        .forEach(key -> create(key, bytes(5, 1)));
+
+    store().deleteFolder(root().resolve("in"));
+    store().deleteFolder(root().resolve("in"));
+
+    assertThat(keys(root())).containsExactlyInAnyOrder("inner/kept", "in.kept");
+  }
+
+  @Test
+  void creatingAFolderAddsNoObjectAndLosesNone() {
+    ObjectUrl folder = root().resolve("new/deep");
+
+    store().createFolder(folder);
+    assertThat(keys(root())).isEmpty();
+
+    store().sync(create("new/deep/file", bytes(5, 1)));
+    store().createFolder(folder);
+    assertThat(keys(root())).containsExactly("new/deep/file");
+  }
+
   static void assertFails(Kind kind, ObjectUrl url, Runnable call) {
     assertThatExceptionOfType(StorageException.class)
         .isThrownBy(call::run)
