@@ -29,14 +29,17 @@ public final class Blob {
     return descriptors.isNull(row) ? 0 : ((UInt8Vector) descriptors.getChild("size")).get(row);
   }
 
+  /** In its data file. */
+  static long start(StructVector descriptors, int row) {
+    return ((UInt8Vector) descriptors.getChild("position")).get(row);
+  }
+
   /**
    * Lance stores a null as an empty blob at a position other than 0, but shows it as null only if
    * the first batch written to that file had one.
    */
   static boolean isNull(StructVector descriptors, int row) {
-    return descriptors.isNull(row)
-        || (size(descriptors, row) == 0
-            && ((UInt8Vector) descriptors.getChild("position")).get(row) != 0);
+    return descriptors.isNull(row) || (size(descriptors, row) == 0 && start(descriptors, row) != 0);
   }
 
   public long sizeBytes() {

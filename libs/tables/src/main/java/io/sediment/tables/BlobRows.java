@@ -2,7 +2,6 @@ package io.sediment.tables;
 
 import io.sediment.rows.Rows;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.LargeVarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -77,19 +76,21 @@ final class BlobRows implements Rows {
     long total =
         IntStream.range(start, start + count).mapToLong(i -> Blob.size(descriptors, i)).sum();
     into.allocateNew(Math.max(1, total), count);
+    var copier = new BlobCopier(table, into.getName(), into.getDataBuffer());
     long end = 0;
     for (int i = 0; i < count; i++) {
       int row = start + i;
       long size = Blob.size(descriptors, row);
-      var at = new AtomicLong(end);
-      new Blob(table, into.getName(), positions.of(batch, row), size)
-          .read(0, size, piece -> into.getDataBuffer().setBytes(at.getAndAdd(piece.length), piece));
+      if (size > 0) {
+        copier.copy(positions.of(batch, row), Blob.start(descriptors, row), size, end);
+      }
       end += size;
       into.getOffsetBuffer().setLong((i + 1L) * Long.BYTES, end);
       if (!Blob.isNull(descriptors, row)) {
         into.setIndexDefined(i);
       }
     }
+    copier.flush();
     into.setLastSet(count - 1);
   }
 }
