@@ -255,7 +255,7 @@ def test_a_pushed_filter_keeps_the_rows_that_duckdb_would(client, identifier, in
     table = client.create_table(identifier, {"id": range(100), **cells})
     if indexed:
         for name in ("i", "d", "f", "z", 'odd "name"'):
-            table.create_index(name, "bitmap" if name == "f" else "btree")
+            table.create_index(name, "bitmap" if name == "i" else "btree")
 
     for _ in range(120):
         where = " AND ".join(random_filter(rng) for _ in range(rng.choice([1, 1, 2])))

@@ -1,5 +1,6 @@
 package io.sediment.tables;
 
+import com.google.common.base.Strings;
 import io.sediment.rows.DataException;
 import io.sediment.rrd.Sorbet;
 import io.sediment.schemas.log.ErrorCode;
@@ -15,7 +16,11 @@ import org.apache.arrow.vector.types.pojo.Field;
 /** What Lance can store. It finds most of this out only at the first write, or by crashing. */
 final class ColumnRules {
   private static final int MAX_COLUMNS = 10_000;
-  private static final Pattern NAME = Pattern.compile("[^.`\\p{Cc}]{1,1000}");
+
+  /** JNI garbles what lies beyond the Basic Multilingual Plane. */
+  private static final Pattern NAME = Pattern.compile("[^.`\\p{Cc}\\x{10000}-\\x{10FFFF}]{1,1000}");
+
+  private static final Pattern ZONE = Pattern.compile("|[A-Za-z][\\w/+-]*|[+-]\\d\\d(:?\\d\\d)?");
   private static final Pattern RESERVED =
       Pattern.compile("(?i)_row(id|addr|offset|_last_updated_at_version|_created_at_version)");
   private static final Set<String> CODECS = Set.of("zstd", "lz4", "none");
@@ -32,8 +37,8 @@ final class ColumnRules {
       String name = column.getName();
       if (name == null || !NAME.matcher(name).matches() || RESERVED.matcher(name).matches()) {
         throw DataException.invalid(
-            "A column cannot be named '%s'. A name has 1 to 1,000 characters, with no dot, backtick"
-                + " or control character, and Lance keeps names such as _rowid for itself.",
+            "A column cannot be named '%s'. A name has 1 to 1,000 characters, with no dot, backtick,"
+                + " emoji or control character, and Lance keeps names such as _rowid for itself.",
             name);
       }
       if (!seen.add(name)) {
@@ -55,15 +60,29 @@ final class ColumnRules {
 
   /** Tables from elsewhere can have what our reads and writes would get wrong. */
   static void checkForeign(Field column) {
-    boolean newBlob = "lance.blob.v2".equals(column.getMetadata().get("ARROW:extension:name"));
-    if (newBlob || column.getDictionary() != null) {
+    checkNames(List.of(column));
+    checkForeign(column, column);
+  }
+
+  private static void checkForeign(Field column, Field field) {
+    boolean newBlob = "lance.blob.v2".equals(field.getMetadata().get("ARROW:extension:name"));
+    boolean isOddList = field.getType() instanceof ArrowType.FixedSizeList && !isVector(field);
+    if (newBlob || isOddList || field.getDictionary() != null) {
       throw DataException.of(
           ErrorCode.UNSUPPORTED,
           "Column '%s' holds %s, which Sediment cannot use in place. Copy the rows to a new table.",
           column.getName(),
-          newBlob ? "blobs of Lance's format 2.2" : "a dictionary");
+          newBlob
+              ? "blobs of Lance's format 2.2"
+              : isOddList ? Sorbet.describe(field) : "a dictionary");
     }
-    column.getChildren().forEach(ColumnRules::checkForeign);
+    field.getChildren().forEach(child -> checkForeign(column, child));
+  }
+
+  /** To Lance, a fixed-size list is one value. */
+  static boolean isNested(Field column) {
+    return !column.getChildren().isEmpty()
+        && !(column.getType() instanceof ArrowType.FixedSizeList);
   }
 
   static boolean canBeKey(Field column) {
@@ -87,6 +106,12 @@ final class ColumnRules {
     };
   }
 
+  /** Lance's bitmaps misplace some NaNs and distant dates, or panic at them. */
+  static boolean suitsBitmap(Field column) {
+    return !(column.getType() instanceof ArrowType.FloatingPoint
+        || column.getType() instanceof ArrowType.Date);
+  }
+
   private static boolean isFlat(Field field) {
     return switch (field.getType().getTypeID()) {
       case Int, FloatingPoint, Decimal, Bool, Date, Time, Timestamp, Duration -> true;
@@ -99,18 +124,30 @@ final class ColumnRules {
     List<Field> children = field.getChildren();
     boolean storable =
         switch (field.getType().getTypeID()) {
-          case Null, List, LargeList -> true;
+          case List, LargeList, Null -> true;
           case Struct ->
               !children.isEmpty()
                   && children.stream().map(Field::getName).distinct().count() == children.size();
-          case FixedSizeList -> isFixedWidth(field);
+          case FixedSizeList -> isVector(field);
           default -> isFlat(field);
         };
     if (!storable || (!field.equals(column) && field.getMetadata().containsKey(TableSchema.BLOB))) {
       throw DataException.invalid(
           "Column '%s' holds %s, which a table cannot store there. Lists and structs can hold"
-              + " anything but maps, unions and blobs; fixed-size lists hold numbers or booleans.",
+              + " anything but maps, unions and blobs; fixed-size lists hold integers or floats.",
           column.getName(), Sorbet.describe(field));
+    }
+    if (field.getType() instanceof ArrowType.Null && !field.equals(column)) {
+      throw DataException.invalid(
+          "Column '%s' has a field of no type, as comes of lists that are all empty or fields that"
+              + " are all null. Give a schema that names the type.",
+          column.getName());
+    }
+    if (field.getType() instanceof ArrowType.Timestamp time
+        && !ZONE.matcher(Strings.nullToEmpty(time.getTimezone())).matches()) {
+      throw DataException.invalid(
+          "Column '%s' has the time zone '%s'. Use one like UTC, Europe/Oslo or +05:30.",
+          column.getName(), time.getTimezone());
     }
     String codec = field.getMetadata().get(TableSchema.COMPRESSION);
     if (codec != null && !CODECS.contains(codec)) {
@@ -121,13 +158,10 @@ final class ColumnRules {
     children.forEach(child -> checkType(column, child));
   }
 
-  private static boolean isFixedWidth(Field field) {
-    if (field.getType() instanceof ArrowType.FixedSizeList list) {
-      return list.getListSize() > 0 && isFixedWidth(field.getChildren().get(0));
-    }
-    return switch (field.getType().getTypeID()) {
-      case Int, FloatingPoint, Bool -> true;
-      default -> false;
-    };
+  /** Lance miscounts the bytes of booleans there, and of a fixed-size list within another. */
+  private static boolean isVector(Field field) {
+    ArrowType item = field.getChildren().get(0).getType();
+    return ((ArrowType.FixedSizeList) field.getType()).getListSize() > 0
+        && (item instanceof ArrowType.Int || item instanceof ArrowType.FloatingPoint);
   }
 }

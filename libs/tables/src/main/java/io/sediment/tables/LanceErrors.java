@@ -18,12 +18,18 @@ final class LanceErrors {
   private static final Pattern CONFLICT =
       Pattern.compile("(?i)commit conflict|incompatible transaction");
   private static final Pattern MISSING =
-      Pattern.compile("(?i)^not found|(at location|at path|version) .* not found|no such file");
+      Pattern.compile(
+          "(?i)^not found|(at location|at path|version) .* not found|\"not found: |no such file");
   private static final Pattern DENIED =
       Pattern.compile("(?i)permission denied|read-only file system|AccessDenied|403 Forbidden");
   private static final Pattern BAD_FILTER =
       Pattern.compile(
-          "Error applying filter|Invalid user input|Optimizer rule|LanceError\\(Schema");
+          "Error applying filter|Invalid user input|Optimizer rule|LanceError\\(Schema"
+              + "|Error during planning|Execution error: |Compute error: ");
+  private static final Pattern DAMAGED =
+      Pattern.compile(
+          "failed to fill whole buffer|Invalid range \\d|file size is too small|corrupt file"
+              + "|decompression err|correct footer|invalid seek|InvalidRange");
 
   private LanceErrors() {}
 
@@ -48,6 +54,11 @@ final class LanceErrors {
               ErrorCode.SOURCE_CHANGED,
               "There is no Lance table at %s, or files of this version are gone.",
               table);
+    } else if (DAMAGED.matcher(text).find()) {
+      // Unlike a fault of the storage, it will not pass, so a writer must not wait for that.
+      meaning =
+          DataException.of(
+              ErrorCode.SOURCE_CHANGED, "A file of the table at %s is damaged. Restore it.", table);
     } else if (CONFLICT.matcher(text).find()) {
       meaning = DataException.of(ErrorCode.UNAVAILABLE, "Another writer got to %s first.", table);
     } else if (DENIED.matcher(text).find()) {

@@ -165,11 +165,11 @@ public final class TableSchema {
   }
 
   Schema forLance() {
-    return stored;
+    return new Schema(forLance(names()).getFields(), stored.getCustomMetadata());
   }
 
   Schema forLance(List<String> names) {
-    return new Schema(names.stream().map(this::stored).toList());
+    return new Schema(names.stream().map(this::stored).map(Disguises::withoutNullItems).toList());
   }
 
   int id(String name) {
@@ -222,6 +222,11 @@ public final class TableSchema {
           "Column '%s' is %s. An index needs numbers, text, booleans, dates or timestamps.",
           name, Sorbet.describe(old));
     }
+    if (kind == IndexKind.BITMAP && !ColumnRules.suitsBitmap(old)) {
+      throw DataException.invalid(
+          "Column '%s' is %s, which a bitmap cannot index. Ask for a btree.",
+          name, Sorbet.describe(old));
+    }
     return edit(f -> f.equals(old) ? marked(f, INDEX, kind == null ? null : kind.name()) : f);
   }
 
@@ -263,7 +268,7 @@ public final class TableSchema {
   }
 
   private static Field numbered(Field field, AtomicInteger next) {
-    Field parent = marked(field, ID, "" + next.getAndIncrement());
+    Field parent = marked(Disguises.put(field), ID, "" + next.getAndIncrement());
     return field.getType() instanceof ArrowType.FixedSizeList
         ? parent
         : withChildren(
@@ -272,7 +277,7 @@ public final class TableSchema {
 
   private static Field unmarked(Field field) {
     return withChildren(
-        marked(marked(field, ID, null), INDEX, null),
+        marked(marked(Disguises.remove(field), ID, null), INDEX, null),
         field.getChildren().stream().map(TableSchema::unmarked).toList());
   }
 
