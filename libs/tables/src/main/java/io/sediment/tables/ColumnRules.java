@@ -22,7 +22,7 @@ final class ColumnRules {
 
   private static final Pattern ZONE = Pattern.compile("|[A-Za-z][\\w/+-]*|[+-]\\d\\d(:?\\d\\d)?");
   private static final Pattern RESERVED =
-      Pattern.compile("(?i)_row(id|addr|offset|_last_updated_at_version|_created_at_version)");
+      Pattern.compile("(?i)_row(id|addr|offset|_last_updated_at_version|_created_at_version)|\\*");
   private static final Set<String> CODECS = Set.of("zstd", "lz4", "none");
 
   private ColumnRules() {}
@@ -38,7 +38,7 @@ final class ColumnRules {
       if (name == null || !NAME.matcher(name).matches() || RESERVED.matcher(name).matches()) {
         throw DataException.invalid(
             "A column cannot be named '%s'. A name has 1 to 1,000 characters, with no dot, backtick,"
-                + " emoji or control character, and Lance keeps names such as _rowid for itself.",
+                + " emoji or control character, and Lance keeps names such as _rowid and * for itself.",
             name);
       }
       if (!seen.add(name)) {

@@ -24,8 +24,9 @@ final class LanceErrors {
       Pattern.compile("(?i)permission denied|read-only file system|AccessDenied|403 Forbidden");
   private static final Pattern BAD_FILTER =
       Pattern.compile(
-          "Error applying filter|Invalid user input|Optimizer rule|LanceError\\(Schema"
-              + "|Error during planning|Execution error: |Compute error: ");
+          "Error (parsing statement|resolving filter|optimizing sql|applying filter|during planning)"
+              + "|not supported SQL|not return a boolean|Optimizer rule|LanceError\\(Schema"
+              + "|Cannot access field|LIKE does not support");
   private static final Pattern DAMAGED =
       Pattern.compile(
           "failed to fill whole buffer|Invalid range \\d|file size is too small|corrupt file"
@@ -48,7 +49,10 @@ final class LanceErrors {
     String raw = String.valueOf(Throwables.getRootCause(failure).getMessage());
     String text = WRAPPING.matcher(SOURCE_LINE.matcher(raw).replaceAll("")).replaceAll("");
     DataException meaning;
-    if (MISSING.matcher(text).find()) {
+    // First, since it quotes the user, whose words could pass for any of the others.
+    if (BAD_FILTER.matcher(raw).find()) {
+      meaning = DataException.invalid("Lance refused the predicate.");
+    } else if (MISSING.matcher(text).find()) {
       meaning =
           DataException.of(
               ErrorCode.SOURCE_CHANGED,
@@ -63,7 +67,7 @@ final class LanceErrors {
       meaning = DataException.of(ErrorCode.UNAVAILABLE, "Another writer got to %s first.", table);
     } else if (DENIED.matcher(text).find()) {
       meaning = DataException.of(ErrorCode.FORBIDDEN, "The server was denied access to %s.", table);
-    } else if (failure instanceof IllegalArgumentException || BAD_FILTER.matcher(raw).find()) {
+    } else if (failure instanceof IllegalArgumentException || raw.contains("Invalid user input")) {
       meaning = DataException.invalid("Lance refused the request.");
     } else if (text.contains("LanceError(IO)")) {
       meaning = DataException.of(ErrorCode.UNAVAILABLE, "The storage of %s failed.", table);
