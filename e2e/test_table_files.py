@@ -42,8 +42,8 @@ WEIGHTS = pa.table(
 SAVED = {
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "german": "Gewichte;;;\r\n;;;\r\nid;name;kg;day\r\n"
-    "1;Zoë;1.234,5;02.01.2024\r\n;;;\r\n2;#7;-0,25;25.03.2024\r\n",
-    "american": 'Weights\n\nid,name,kg,day,\n1,Zoë,"1,234.5",1/2/2024,\n2,#7,-0.25,3/25/2024,\n',
+    "1;Zoë;1234.5;02.01.2024\r\n;;;\r\n2;#7;-0.25;25.03.2024\r\n",
+    "american": 'Weights\n\nid,name,kg,day,\n1,Zoë,1234.5,1/2/2024,\n2,#7,-0.25,3/25/2024,\n',
     "typed": CLEAN.replace(",", ", ") + "\n\n",
     "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
 }
@@ -139,7 +139,9 @@ def test_a_bad_file_changes_nothing_and_is_explained(client, rest, name):
         ("csv", "", "empty"),
         ("csv", CLEAN.encode("latin-1"), "Line 2 is not UTF-8"),
         ("csv", CLEAN + "3,Smith, Jo,1,2024-01-01\n", "Line 4 has a value in cell 5"),
-        ("csv", "id,day\n1,01/02/2024\n", "2024-01-02 or 2024-02-01"),
+        ("csv", "id,day\n1,01/02/2024\n", "Line 2 can be read in two ways"),
+        ("csv", "id;kg\n1;1.234,5\n", "Line 2 does not fit column 'kg'"),
+        ("csv", 'id,kg\n1,"1,234.5"\n', "Line 2 does not fit column 'kg'"),
         ("csv", late, "Line 100002 does not fit column 'id'"),
         ("csv", "id,nmae\n1,a\n", "'name'"),
         ("jsonl", '{"id": 1}\n{"id": 2, "kg": "heavy"}\n', "Line 2 does not fit column 'kg'"),

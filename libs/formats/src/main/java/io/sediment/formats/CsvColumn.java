@@ -1,74 +1,41 @@
 package io.sediment.formats;
 
-import static io.sediment.formats.Convention.AMERICAN;
-import static io.sediment.formats.Convention.EUROPEAN;
-
-import com.google.common.collect.Iterables;
 import io.sediment.rows.DataException;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Learns from all the cells of a column what its type is, and by which convention it is written.
- */
+/** A column of a CSV file: its type, and the check that its cells have just one reading. */
 final class CsvColumn {
-  /**
-   * How to read the column.
-   *
-   * @param position its place in a record
-   * @param convention how its numbers or dates are written, if it has any
-   */
-  record Reading(int position, Field field, @Nullable Convention convention) {
-    /** The cell as programs write it. */
-    @Nullable String normalize(@Nullable String cell) {
-      if (cell == null || isText(field.getType())) {
-        return cell;
-      }
-      String value = cell.strip();
-      if (value.isEmpty()) {
-        return canBeEmpty(field.getType()) ? value : null;
-      }
-      return convention == null ? value : convention.normalize(value);
-    }
-  }
-
-  private enum Family {
-    NUMBERS,
-    DATES,
-    OTHER
-  }
-
-  /** A cell that the conventions read differently. */
-  private record Doubt(long line, String cell) {}
+  private static final Pattern DAY_OR_MONTH_FIRST =
+      Pattern.compile("0?([1-9]|1[0-2])\\D0?([1-9]|1[0-2])\\D\\d{4}");
+  private static final Pattern FRACTION_OR_THOUSAND = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
   private final int position;
   private final String name;
   private final @Nullable Field known;
-  private final char separator;
-  private final Map<Convention, Guess> possible = new EnumMap<>(Convention.class);
-  private @Nullable Doubt doubt;
+  private final @Nullable DateTimeFormatter dates;
+  private final boolean semicolons;
+  private final Guess guess = new Guess();
+  private @Nullable DataException doubt;
+  private boolean settled;
 
   /**
    * @param known the table's field, if it has this column
    */
-  CsvColumn(int position, String name, @Nullable Field known, char separator) {
+  CsvColumn(int position, String name, @Nullable Field known, CsvDialect dialect) {
     this.position = position;
     this.name = name;
     this.known = known;
-    this.separator = separator;
-    if (known == null || familyOf(known.getType()) != Family.OTHER) {
-      // Until a cell is in doubt, both see the same values.
-      Guess shared = new Guess();
-      possible.put(AMERICAN, shared);
-      possible.put(EUROPEAN, shared);
-    }
+    String format = dialect.dateFormatAt(position);
+    dates = format == null || format.equals("%Y-%m-%d") ? null : formatter(format);
+    semicolons = dialect.separator() == ';';
   }
 
   /** Whether the type has an empty value, which is not the same as null. */
@@ -83,137 +50,75 @@ final class CsvColumn {
   }
 
   void add(long line, @Nullable String cell) {
-    if (possible.isEmpty() || cell == null || cell.isBlank()) {
+    if (cell == null || cell.isBlank()) {
       return;
     }
     String value = cell.strip();
-    if (possible.size() == 2) {
-      compare(line, value);
-    } else {
-      follow(possible.keySet().iterator().next(), value);
+    if (known == null) {
+      guess.add(plain(value));
     }
-  }
-
-  /** Whether the column is new, and its name is just like its values, which are not text. */
-  boolean isNamedLikeItsValues() {
-    Guess heading = new Guess();
-    heading.add(candidates().stream().findFirst().orElse(AMERICAN).normalize(name));
-    return known == null && !heading.isText() && familyOf(heading.type()) == family();
+    if (!settled && dates != null && !plain(value).equals(value)) {
+      weigh(line, value, DAY_OR_MONTH_FIRST, "Write dates as 2024-01-31.");
+    } else if (!settled && semicolons && value.contains(".")) {
+      weigh(line, value, FRACTION_OR_THOUSAND, "Write numbers as 1234.5, between commas.");
+    }
   }
 
   /** Whether the column is new, and its values are all text. */
   boolean isNewText() {
-    return known == null && candidates().isEmpty();
+    return known == null && guess.isText();
   }
 
-  /**
-   * @param columns all of the file's, which may settle what this one leaves open
-   */
-  Reading reading(List<CsvColumn> columns) {
-    Convention convention = convention(columns);
-    return new Reading(position, field(convention), convention);
+  /** Whether the column is new, and its name is not text. */
+  boolean isNamedLikeAValue() {
+    Guess heading = new Guess();
+    heading.add(plain(name));
+    return known == null && !heading.isText();
   }
 
-  /** Takes in a value while both conventions are possible. */
-  private void compare(long line, String value) {
-    String american = AMERICAN.read(value);
-    String european = EUROPEAN.read(value);
-    if ((american == null) != (european == null)) {
-      possible.remove(american == null ? AMERICAN : EUROPEAN);
-    } else if (doubt == null && !Objects.equals(american, european)) {
-      doubt = new Doubt(line, value);
-      possible.computeIfPresent(EUROPEAN, (convention, shared) -> shared.copy());
+  /** The column's field, once all cells have been added. */
+  Field field() {
+    Field field = known == null ? Field.nullable(name, guess.type()) : known;
+    if (doubt != null && !settled && !isText(field.getType())) {
+      throw doubt;
     }
-    guess(AMERICAN, Objects.requireNonNullElse(american, value));
-    if (doubt != null || possible.size() == 1) {
-      guess(EUROPEAN, Objects.requireNonNullElse(european, value));
-    }
+    return field;
   }
 
-  /** Takes in a value once just one convention is possible. */
-  private void follow(Convention convention, String value) {
-    String plain = convention.read(value);
-    if (plain == null && convention.other().read(value) != null) {
-      possible.clear();
+  /** The cell as the parser of that type takes it. */
+  @Nullable String value(@Nullable String cell, ArrowType type) {
+    if (cell == null || isText(type)) {
+      return cell;
     }
-    guess(convention, Objects.requireNonNullElse(plain, value));
+    return cell.isBlank() && !canBeEmpty(type) ? null : plain(cell.strip());
   }
 
-  private void guess(Convention convention, String value) {
-    Guess guess = possible.get(convention);
-    if (known == null && guess != null) {
-      guess.add(value);
+  private void weigh(long line, String value, Pattern twoReadings, String remedy) {
+    if (!twoReadings.matcher(value).matches()) {
+      settled = true;
+    } else if (doubt == null) {
+      doubt =
+          DataException.invalid(
+                  "Line %d can be read in two ways in column '%s', and no other line tells which."
+                      + " %s",
+                  line, name, remedy)
+              .quoting("It has '%s' there.", value);
     }
   }
 
-  /** The conventions by which every cell is a value, and not just text. */
-  private Set<Convention> candidates() {
-    Set<Convention> candidates = EnumSet.noneOf(Convention.class);
-    possible.forEach(
-        (convention, guess) -> {
-          if (known != null || !guess.isText()) {
-            candidates.add(convention);
-          }
-        });
-    // Between commas, "1,2" is more likely a list than a fraction.
-    if (known == null
-        && separator == ','
-        && candidates.equals(Set.of(EUROPEAN))
-        && familyOf(field(EUROPEAN).getType()) == Family.NUMBERS) {
-      candidates.clear();
+  /** A date in ISO 8601, and any other value as it is. */
+  private String plain(String value) {
+    try {
+      return dates == null ? value : LocalDate.parse(value, dates).toString();
+    } catch (DateTimeParseException otherForm) {
+      return value;
     }
-    return candidates;
   }
 
-  private @Nullable Convention convention(List<CsvColumn> columns) {
-    Set<Convention> candidates = candidates();
-    if (candidates.size() < 2 || doubt == null) {
-      return Iterables.getFirst(candidates, null);
-    }
-    Family family = family();
-    // Only where semicolons separate cells could 1.234 be a thousand.
-    if (family == Family.NUMBERS && separator != ';' && !doubt.cell().contains(",")) {
-      return AMERICAN;
-    }
-    Set<Convention> settled = EnumSet.noneOf(Convention.class);
-    for (CsvColumn other : columns) {
-      if (other.candidates().size() == 1 && other.family() == family) {
-        settled.addAll(other.candidates());
-      }
-    }
-    if (settled.size() == 1) {
-      return Iterables.getOnlyElement(settled);
-    }
-    throw DataException.invalid(
-            "Line %d can be read in two ways in column '%s', and no other line tells which. %s",
-            doubt.line(),
-            name,
-            family == Family.DATES
-                ? "Write dates as 2024-01-31."
-                : "Write numbers as 1234.5, with commas between the cells.")
-        .quoting(
-            "'%s' is %s or %s.",
-            doubt.cell(), AMERICAN.read(doubt.cell()), EUROPEAN.read(doubt.cell()));
-  }
-
-  private Field field(@Nullable Convention convention) {
-    if (known != null) {
-      return known;
-    }
-    Guess guess = convention == null ? null : possible.get(convention);
-    return Field.nullable(name, guess == null ? ArrowType.Utf8.INSTANCE : guess.type());
-  }
-
-  private Family family() {
-    return familyOf(field(Iterables.getFirst(candidates(), null)).getType());
-  }
-
-  private static Family familyOf(ArrowType type) {
-    return switch (type.getTypeID()) {
-      case Int, FloatingPoint, Decimal, Duration -> Family.NUMBERS;
-      case Date, Timestamp -> Family.DATES;
-      default -> Family.OTHER;
-    };
+  private static DateTimeFormatter formatter(String strptime) {
+    String pattern = strptime.replace("%d", "d").replace("%m", "M").replace("%Y", "uuuu");
+    return DateTimeFormatter.ofPattern(pattern, Locale.ROOT)
+        .withResolverStyle(ResolverStyle.STRICT);
   }
 
   private static boolean isText(ArrowType type) {

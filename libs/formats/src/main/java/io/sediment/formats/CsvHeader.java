@@ -1,5 +1,6 @@
 package io.sediment.formats;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import io.sediment.formats.CsvRecords.Line;
@@ -43,8 +44,11 @@ final class CsvHeader {
   private final List<CsvColumn> columns = new ArrayList<>();
   private final BitSet named = new BitSet();
 
-  CsvHeader(Line line, Names table, char separator) {
+  CsvHeader(Line line, Names table, CsvDialect dialect) {
     this.line = line;
+    // A name may hold a comma, but not if the sniffer has found nothing else to split at.
+    CharMatcher foreign =
+        line.cells().size() == 1 ? CsvDialect.SEPARATORS : CharMatcher.anyOf(";\t");
     Set<String> names = new HashSet<>();
     for (int position = 0; position < line.cells().size(); position++) {
       String cell = line.cells().get(position);
@@ -59,13 +63,18 @@ final class CsvHeader {
         throw DataException.invalid(
             "Line %d is not UTF-8 text. Check the file's format, or save it as UTF-8.",
             line.number());
+      } else if (!line.quoted().get(position) && foreign.matchesAnyOf(written)) {
+        throw DataException.invalid(
+            "The header, on line %d, has a separator that its rows are not split at. Look for a"
+                + " quote that does not close, or put names that hold a separator in quotes.",
+            line.number());
       } else if (!names.add(name)) {
         throw DataException.invalid(
                 "The header, on line %d, has a name twice. Give each column its own.",
                 line.number())
             .quoting("It is '%s'.", name);
       }
-      columns.add(new CsvColumn(position, name, known, separator));
+      columns.add(new CsvColumn(position, name, known, dialect));
       named.set(position);
     }
   }
@@ -86,19 +95,19 @@ final class CsvHeader {
     }
   }
 
-  /** How to read each column, once all rows have been added. */
-  List<CsvColumn.Reading> readings() {
+  /** The columns, once all rows have been added. */
+  List<CsvColumn> columns() {
     List<CsvColumn> typed = columns.stream().filter(column -> !column.isNewText()).toList();
     if (!typed.isEmpty()
         && typed.stream()
             .allMatch(
-                column -> column.isNamedLikeItsValues() && !line.quoted().get(column.position()))) {
+                column -> column.isNamedLikeAValue() && !line.quoted().get(column.position()))) {
       throw DataException.invalid(
           "Line %d holds values, where the header should be. Add a line of column names, or put"
               + " names that look like values in quotes.",
           line.number());
     }
-    return columns.stream().map(column -> column.reading(columns)).toList();
+    return columns;
   }
 
   private DataException mismatch(Line row, String fault) {

@@ -33,7 +33,7 @@ final class CsvOutput {
 
         @Override
         public boolean quoteValue(int line, int column, String value) {
-          return CsvLayout.SEPARATORS.matchesAnyOf(value)
+          return CsvDialect.SEPARATORS.matchesAnyOf(value)
               || CharMatcher.whitespace().matches(value.charAt(0))
               || CharMatcher.whitespace().matches(value.charAt(value.length() - 1))
               || value.isBlank()

@@ -8,18 +8,18 @@ import io.sediment.formats.values.Json;
 import io.sediment.rows.DataException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file from its header on, but for the empty ones. */
+/**
+ * The records of a CSV file below its title, but for the empty ones. FastCSV splits them, as
+ * DuckDB's reader fails on a line break in a quoted name, and does not tell which line a row was
+ * on.
+ */
 final class CsvRecords implements Closeable {
   record Line(long number, List<String> cells, BitSet quoted, long characters) {
     /** A cell's text. Null if it is empty and has no quotes. */
@@ -33,30 +33,27 @@ final class CsvRecords implements Closeable {
     }
   }
 
-  private final Path file;
   private final Collector collector;
   private final CsvReader<Line> reader;
   private final Iterator<Line> lines;
 
-  CsvRecords(Path file, CsvLayout layout) throws IOException {
-    this.file = file;
-    Reader text = TextFile.open(file);
-    IOUtils.skipFully(text, layout.offset());
-    collector = new Collector(layout);
+  CsvRecords(Path file, CsvTitle title, char separator) throws IOException {
+    boolean padded = isPadded(title.header(), separator);
+    collector = new Collector(title.lines(), padded);
     reader =
         CsvReader.builder()
-            .fieldSeparator(layout.separator())
-            .trimWhitespacesAroundQuotes(layout.padded())
+            .fieldSeparator(separator)
+            .trimWhitespacesAroundQuotes(padded)
             .allowUnclosedQuote(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(Json.MAX_ROW_CHARACTERS)
-            .build(collector, text);
+            .build(collector, title.below(file));
     lines = reader.iterator();
   }
 
   /** Null after the last. */
-  @Nullable Line next() throws IOException {
+  @Nullable Line next() {
     try {
       while (lines.hasNext()) {
         Line line = lines.next();
@@ -65,11 +62,6 @@ final class CsvRecords implements Closeable {
         }
       }
       return null;
-    } catch (UncheckedIOException failure) {
-      if (failure.getCause() instanceof CharacterCodingException) {
-        throw TextFile.undecodable(file);
-      }
-      throw failure;
     } catch (CsvParseException malformed) {
       if (malformed.getCause() instanceof DataException refusal) {
         throw refusal;
@@ -86,18 +78,27 @@ final class CsvRecords implements Closeable {
     reader.close();
   }
 
+  /** Whether a space follows each separator. */
+  private static boolean isPadded(String header, char separator) {
+    String names = CsvTitle.FILLER.trimTrailingFrom(header);
+    return names.indexOf(separator) >= 0
+        && names.replace(separator + " ", "").indexOf(separator) < 0;
+  }
+
   private static final class Collector extends AbstractBaseCsvCallbackHandler<Line> {
-    private final CsvLayout layout;
+    private final int linesAbove;
+    private final boolean padded;
     private List<String> cells = new ArrayList<>();
     private BitSet quoted = new BitSet();
     private long characters;
 
-    Collector(CsvLayout layout) {
-      this.layout = layout;
+    Collector(int linesAbove, boolean padded) {
+      this.linesAbove = linesAbove;
+      this.padded = padded;
     }
 
     long line() {
-      return layout.linesAbove() + getStartingLineNumber();
+      return linesAbove + getStartingLineNumber();
     }
 
     @Override
@@ -116,7 +117,7 @@ final class CsvRecords implements Closeable {
         throw ParsedRows.tooLong(line());
       }
       String cell = new String(text, start, length);
-      cells.add(Formulas.unguard(layout.padded() && !inQuotes ? cell.strip() : cell));
+      cells.add(Formulas.unguard(padded && !inQuotes ? cell.strip() : cell));
       quoted.set(position, inQuotes);
     }
 

@@ -54,13 +54,6 @@ final class Guess {
     }
   }
 
-  Guess copy() {
-    Guess copy = new Guess();
-    copy.seen.addAll(seen);
-    copy.unit = unit;
-    return copy;
-  }
-
   boolean isEmpty() {
     return seen.isEmpty();
   }

@@ -42,13 +42,9 @@ class CsvTest extends FormatFixture {
         CLEAN,
         CLEAN.strip(),
         semicolons,
-        semicolons.replace('.', ','),
-        semicolons.replace('.', ',').replace("1234", "1.234"),
         CLEAN.replace(',', '\t'),
         CLEAN.replace(',', '|'),
-        CLEAN.replace("-0.25", "−0.25"),
         CLEAN.replace(",", ", "),
-        CLEAN.replace("1234.5", "\"1,234.5\""),
         CLEAN.replaceAll("[^,\n]+", "\"$0\""),
         "\uFEFF" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
@@ -63,7 +59,8 @@ class CsvTest extends FormatFixture {
         "sep=;\n" + semicolons,
         CLEAN.replace("2024-01-02", "1/2/2024").replace("2024-03-25", "3/25/2024"),
         CLEAN.replace("2024-01-02", "02/01/2024").replace("2024-03-25", "25/03/2024"),
-        CLEAN.replace("2024-01-02", "02.01.2024").replace("2024-03-25", "25 Mar 2024"));
+        CLEAN.replace("2024-01-02", "02.01.2024").replace("2024-03-25", "25.03.2024"),
+        CLEAN.replace("2024-01-02", "2024/01/02").replace("2024-03-25", "2024/03/25"));
   }
 
   @ParameterizedTest
@@ -71,6 +68,46 @@ class CsvTest extends FormatFixture {
   void readsASavedFormLikeTheCleanOne(String file) {
     assertThat(shown(read(CSV, file, TABLE))).isEqualTo(ROWS);
     assertThat(shown(read(CSV, file, null))).isEqualTo(ROWS);
+  }
+
+  static Stream<Arguments> localForms() {
+    String decimalCommas = CLEAN.replace(',', ';').replace('.', ',');
+    return Stream.of(
+        arguments(decimalCommas, "kg", "1234,5"),
+        arguments(decimalCommas.replace("1234", "1.234"), "kg", "1.234,5"),
+        arguments(CLEAN.replace("-0.25", "−0.25"), "kg", "−0.25"),
+        arguments(CLEAN.replace("1234.5", "\"1,234.5\""), "kg", "1,234.5"),
+        arguments(CLEAN.replace("1234.5", "\"1,234\""), "kg", "1,234"),
+        arguments(
+            CLEAN.replace("2024-01-02", "02.01.2024").replace("2024-03-25", "25 Mar 2024"),
+            "day",
+            "02.01.2024"),
+        arguments(
+            CLEAN.replace("2024-01-02", "02/01/24").replace("2024-03-25", "25/03/24"),
+            "day",
+            "02/01/24"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("localForms")
+  void keepsALocalFormAsTextOrRefusesIt(String file, String column, String cell) {
+    assertThat(shown(read(CSV, file, null))).contains("'%s':'%s'".formatted(column, cell));
+    assertThat(refusal(CSV, file, TABLE)).contains("column '" + column + "'", cell);
+  }
+
+  static Stream<Arguments> misleadingRows() {
+    return Stream.of(
+        arguments("a;b\n1,5;2,5\n", "{'a':'1,5','b':'2,5'}"),
+        arguments("a,b\n#1,x|y|z\n", "{'a':'#1','b':'x|y|z'}"),
+        arguments("Title\na\tb\n1\tx,y,z\n", "{'a':1,'b':'x,y,z'}"),
+        arguments("a,\"b\nc\"\r\n1,2\r\n", "{'a':1,'b\\nc':2}"),
+        arguments("a\n\"x;y\nx;y\"\n", "{'a':'x;y\\nx;y'}"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("misleadingRows")
+  void splitsRowsAsTheirHeaderIsSplit(String file, String row) {
+    assertThat(shown(read(CSV, file, null))).isEqualTo(row);
   }
 
   @Test
@@ -101,19 +138,27 @@ class CsvTest extends FormatFixture {
         arguments("id,day\n1,45322\n", "Line 2 does not fit column 'day'"),
         arguments("id,name\n1,a\n2,b,c\n3,d,e\n4,f,g\n", "Line 3 has a value in cell 3"),
         arguments("id,name\n1,a\n2\n", "Line 3 has only 1 of the 2 cells"),
-        arguments("id,name\n1,\"a\n2,b\n", "Line 2 has a quote that does not close"),
+        arguments("id,name\n1,\"a\n2,b\n", "The header, on line 1, has a separator that its rows"),
         arguments("id,name\n1,\"a\"b\n", "Line 2 has a quote that does not close"),
         arguments("id,ID\n1,2\n", "The header, on line 1, has a name twice."),
         arguments("1,a\n2,b\n", "Line 1 holds values, where the header should be."),
         arguments("id,day\n1,01/02/2024\n", "Line 2 can be read in two ways in column 'day'"),
         arguments("id;kg\n1;1.234\n", "Line 2 can be read in two ways in column 'kg'"),
-        arguments("id,kg\n1,\"1,234\"\n", "Line 2 can be read in two ways in column 'kg'"));
+        arguments("id,kg\n1,\"1,234\"\n", "Line 2 does not fit column 'kg'"),
+        arguments("note\nx\ny\na;b\nc;d\n", "Line 4 looks like the header"));
   }
 
   @ParameterizedTest
   @MethodSource("faults")
   void namesTheCauseAndTheLine(String file, String message) {
     assertThat(refusal(CSV, file, TABLE)).startsWith(message);
+  }
+
+  @Test
+  void namesTheLimitThatAFileExceeds() {
+    assertThat(refusal(CSV, "a,".repeat(10_001) + "a\n", null)).contains("10,000 columns");
+    assertThat(refusal(CSV, "a,b\n1," + "x".repeat(90_000_000) + "\n", null))
+        .contains("70,000,000 bytes");
   }
 
   @Test
@@ -126,9 +171,11 @@ class CsvTest extends FormatFixture {
   }
 
   @Test
-  void settlesADoubtByAnotherColumn() {
-    assertThat(shown(read(CSV, "a;b\n1.234;0,5\n", null))).isEqualTo("{'a':1234,'b':0.5}");
-    assertThat(shown(read(CSV, "a;b\n1.234;0.5\n", null))).isEqualTo("{'a':1.234,'b':0.5}");
+  void settlesADoubtOnlyByTheSameColumn() {
+    assertThat(shown(read(CSV, "a;b\n1.234;x\n0.5;y\n", null))).startsWith("{'a':1.234,");
+    for (String file : List.of("a;b\n1.234;0,5\n", "a;b\n1.234;0.5\n", "a\n01/02/2024\n")) {
+      assertThat(refusal(CSV, file, null)).startsWith("Line 2 can be read in two ways");
+    }
   }
 
   @ParameterizedTest
@@ -144,6 +191,8 @@ class CsvTest extends FormatFixture {
           9007199254740993     | 0.5                 | '9007199254740993'
           12345678901234567890 | 1                   | '12345678901234567890'
           +4712345678          | 1                   | '+4712345678'
+          -007                 | 1                   | '-007'
+          0x1F                 | 1                   | '0x1F'
           52e1871              | 1                   | '52e1871'
           nan                  | 0.5                 | 'NaN'
           TRUE                 | false               | true
