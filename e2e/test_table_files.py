@@ -43,7 +43,7 @@ SAVED = {
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "german": "Gewichte;;;\r\n;;;\r\nid;name;kg;day\r\n"
     "1;Zoë;1234.5;02.01.2024\r\n;;;\r\n2;#7;-0.25;25.03.2024\r\n",
-    "american": 'Weights\n\nid,name,kg,day,\n1,Zoë,1234.5,1/2/2024,\n2,#7,-0.25,3/25/2024,\n',
+    "american": "Weights\n\nid,name,kg,day,\n1,Zoë,1234.5,1/2/2024,\n2,#7,-0.25,3/25/2024,\n",
     "typed": CLEAN.replace(",", ", ") + "\n\n",
     "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
 }

@@ -67,7 +67,7 @@ final class CsvInput implements ParsedRows.Source {
   }
 
   @Override
-  public long read(int row, List<ValueReader> readers) {
+  public long read(int row, List<ValueReader> readers) throws IOException {
     Line line = records.next();
     if (line == null) {
       return -1;

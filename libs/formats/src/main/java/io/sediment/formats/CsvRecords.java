@@ -8,6 +8,7 @@ import io.sediment.formats.values.Json;
 import io.sediment.rows.DataException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,7 +54,7 @@ final class CsvRecords implements Closeable {
   }
 
   /** Null after the last. */
-  @Nullable Line next() {
+  @Nullable Line next() throws IOException {
     try {
       while (lines.hasNext()) {
         Line line = lines.next();
@@ -62,6 +63,8 @@ final class CsvRecords implements Closeable {
         }
       }
       return null;
+    } catch (UncheckedIOException failure) {
+      throw failure.getCause();
     } catch (CsvParseException malformed) {
       if (malformed.getCause() instanceof DataException refusal) {
         throw refusal;

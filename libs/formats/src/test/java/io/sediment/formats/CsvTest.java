@@ -116,8 +116,8 @@ class CsvTest extends FormatFixture {
       assertThat(shown(read(CSV, ("\uFEFF" + CLEAN).getBytes(charset), null))).isEqualTo(ROWS);
     }
     assertThat(refusal(CSV, CLEAN.getBytes(ISO_8859_1), null)).startsWith("Line 2 is not UTF-8");
-    assertThat(refusal(CSV, ("a\n" + "x\n".repeat(99_998) + "é").getBytes(ISO_8859_1), null))
-        .startsWith("Line 100000 is not UTF-8");
+    assertThat(refusal(CSV, ("a\n" + "x\n".repeat(2_999_998) + "é").getBytes(ISO_8859_1), null))
+        .startsWith("Line 3000000 is not UTF-8");
   }
 
   @Test
@@ -155,10 +155,16 @@ class CsvTest extends FormatFixture {
   }
 
   @Test
-  void namesTheLimitThatAFileExceeds() {
+  void namesTheLimitOnColumns() {
     assertThat(refusal(CSV, "a,".repeat(10_001) + "a\n", null)).contains("10,000 columns");
-    assertThat(refusal(CSV, "a,b\n1," + "x".repeat(90_000_000) + "\n", null))
-        .contains("70,000,000 bytes");
+  }
+
+  @Test
+  void readsAQuotedCellThatOutlastsTheSample() {
+    String rows = shown(read(CSV, "a,b\n1,\"" + "x;y;z\n".repeat(1_000_000) + "\"\n2,w\n", null));
+
+    assertThat(rows.lines().map(row -> row.substring(0, 13)))
+        .containsExactly("{'a':1,'b':'x", "{'a':2,'b':'w");
   }
 
   @Test

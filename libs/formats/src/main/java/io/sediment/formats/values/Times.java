@@ -106,7 +106,7 @@ public final class Times {
   }
 
   /** Spreadsheets write 9:30 for 09:30. */
-  public static String withTwoDigitHour(String time) {
+  private static String withTwoDigitHour(String time) {
     return time.indexOf(':') == 1 ? "0" + time : time;
   }
 
