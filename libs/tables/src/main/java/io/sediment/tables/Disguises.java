@@ -25,7 +25,8 @@ final class Disguises {
       String zone = time.getTimezone();
       if (zone.isEmpty() || zone.contains(":")) {
         metadata.put(ZONE, zone);
-        type = new ArrowType.Timestamp(time.getUnit(), emptyToNull(zone.replace(":", "")));
+        String plain = zone.equals("+00:00") ? "UTC" : zone.replace(":", "");
+        type = new ArrowType.Timestamp(time.getUnit(), emptyToNull(plain));
       }
     }
     return with(field, type, metadata);
