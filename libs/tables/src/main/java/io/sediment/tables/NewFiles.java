@@ -128,6 +128,12 @@ final class NewFiles implements AutoCloseable {
   }
 
   FragmentMetadata writeFile(TableSchema schema, Rows rows) {
+    try (Rows marked = ListEncodings.choose(rows, folder.lance().allocator())) {
+      return encode(schema, marked);
+    }
+  }
+
+  private FragmentMetadata encode(TableSchema schema, Rows rows) {
     BufferAllocator allocator = folder.lance().allocator();
     var source = new FailureKeeper(rows);
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {

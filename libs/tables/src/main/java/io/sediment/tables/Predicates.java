@@ -26,6 +26,10 @@ final class Predicates {
           |(?<punctuation>[,()])""",
           Pattern.COMMENTS);
 
+  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|`[^`]*+`");
+  private static final Pattern PATTERN_MATCH =
+      Pattern.compile("(?i)\\b([ir]?like|similar|starts_with|regexp_\\w+)\\b|~");
+
   private Predicates() {}
 
   /**
@@ -66,6 +70,11 @@ final class Predicates {
       }
     }
     return lance.append(')').toString();
+  }
+
+  /** Given a prefix to match, a bitmap fails, and a BTree misreads its backslashes. */
+  static boolean matchesPattern(String filter) {
+    return PATTERN_MATCH.matcher(QUOTED.matcher(filter).replaceAll(" ")).find();
   }
 
   static String name(String column) {

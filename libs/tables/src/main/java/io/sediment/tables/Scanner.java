@@ -91,6 +91,7 @@ final class Scanner {
   /** Translates a predicate, and has Lance check it even if there are no rows to try it on. */
   String checked(String predicate) {
     String filter = Predicates.forLance(predicate);
+    PredicateRules.check(filter, table.columns());
     if (table.fragmentCount() == 0) {
       open(new ScanOptions.Builder().filter(filter)).close();
     }
@@ -165,15 +166,22 @@ final class Scanner {
             .fragmentIds(run.fragments())
             .batchSize(run.batchRows())
             .batchReadahead(4);
-    return filter == null ? options : options.filter(filter);
+    return filter == null
+        ? options
+        : options.filter(filter).useScalarIndex(!Predicates.matchesPattern(filter));
   }
 
   private Rows scanStored(ScanOptions.Builder options, boolean withAddresses) {
     long width = table.schema().getFields().size();
-    if (names.size() == width) {
+    // Under a filter, Lance reads a nested column's narrow fields first and its others later.
+    // Joining the two makes null lists empty, or ends the process.
+    boolean splits =
+        options.build().getFilter().isPresent()
+            && schema.getFields().stream().anyMatch(ColumnRules::isNested);
+    if (!splits && names.size() == width) {
       return open(options.withRowAddress(withAddresses));
     }
-    if (names.size() * width * width <= MAX_PROJECTION_COST) {
+    if (!splits && names.size() * width * width <= MAX_PROJECTION_COST) {
       return open(options.columns(names).withRowAddress(withAddresses));
     }
     Rows addresses = open(options.columns(List.of()).withRowAddress(true));

@@ -50,6 +50,7 @@ public final class TableFolder {
   }
 
   public Snapshot openNewest() {
+    ForeignManifests.checkNewest(this);
     return open(newestVersion());
   }
 

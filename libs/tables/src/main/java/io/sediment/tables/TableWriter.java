@@ -156,6 +156,9 @@ public final class TableWriter implements AutoCloseable {
     for (long lanceVersion = after + 1; lanceVersion <= newest; lanceVersion++) {
       // Another program may have cleaned up its past.
       if (!shared || lanceVersion == newest || folder.manifest(lanceVersion).isPresent()) {
+        if (shared) {
+          folder.manifest(lanceVersion).ifPresent(each -> ForeignManifests.check(folder, each));
+        }
         try (Snapshot next = folder.open(lanceVersion)) {
           next.checkAdoptable();
           folder.syncManifest(lanceVersion);

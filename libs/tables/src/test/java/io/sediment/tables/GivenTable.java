@@ -95,6 +95,15 @@ final class GivenTable implements AutoCloseable {
     writer.write(List.of(requests));
   }
 
+  /** Throws the refusal, if there is one. */
+  void commit(TableWrite request) {
+    write(request);
+    Optional<DataException> refusal = refusal(request);
+    if (refusal.isPresent()) {
+      throw refusal.get();
+    }
+  }
+
   Optional<DataException> refusal(TableWrite request) {
     return Optional.ofNullable(log.refused.get(request.getOrigin().getRequest()));
   }
