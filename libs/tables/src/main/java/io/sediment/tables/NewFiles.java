@@ -2,6 +2,7 @@ package io.sediment.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import io.sediment.rows.Conform;
@@ -11,6 +12,8 @@ import io.sediment.storage.ObjectStore;
 import io.sediment.storage.ObjectUrl;
 import io.sediment.storage.StorageException;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +22,7 @@ import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 import org.lance.Fragment;
@@ -64,6 +68,23 @@ final class NewFiles implements AutoCloseable {
       }
     }
     return fragments;
+  }
+
+  /**
+   * Writes one batch as one fragment, and closes it. For a few rows this is much quicker than a
+   * stream, whose every call attaches a thread to the JVM.
+   */
+  FragmentMetadata write(TableSchema schema, VectorSchemaRoot batch) {
+    BufferAllocator allocator = folder.lance().allocator();
+    int count = batch.getRowCount();
+    try (Rows fitted = Conform.to(Streams.of(batch), schema.forLance(), allocator);
+        ArrowReader reader = Streams.asReader(ListEncodings.choose(fitted, allocator), allocator)) {
+      reader.loadNextBatch();
+      Preconditions.checkState(reader.getVectorSchemaRoot().getRowCount() == count);
+      return execute(schema, Fragment.write().data(reader.getVectorSchemaRoot()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Cuts the rows into what {@link #writeFile} takes. */
@@ -138,23 +159,25 @@ final class NewFiles implements AutoCloseable {
     var source = new FailureKeeper(rows);
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
       Data.exportArrayStream(allocator, Streams.asReader(source, allocator), stream);
-      // To append, Lance would list every version just to learn the field ids, which we give it.
-      WriteFragmentBuilder write =
-          Fragment.write()
-              .datasetUri(folder.uri())
-              .storageOptions(folder.options())
-              .allocator(allocator)
-              .data(stream)
-              .mode(WriteParams.WriteMode.CREATE)
-              .maxRowsPerFile(Integer.MAX_VALUE)
-              .dataStorageVersion(schema.fileFormat());
-      FragmentMetadata fragment =
-          requireNonNull(Iterables.getOnlyElement(folder.call(write::execute)));
-      Layout.paths(fragment).forEach(path -> adopt(folder.file("data/" + path)));
-      return fragment;
+      return execute(schema, Fragment.write().data(stream));
     } finally {
       source.rethrow();
     }
+  }
+
+  private FragmentMetadata execute(TableSchema schema, WriteFragmentBuilder write) {
+    // To append, Lance would list every version just to learn the field ids, which we give it.
+    write
+        .mode(WriteParams.WriteMode.CREATE)
+        .datasetUri(folder.uri())
+        .storageOptions(folder.options())
+        .allocator(folder.lance().allocator())
+        .maxRowsPerFile(Integer.MAX_VALUE)
+        .dataStorageVersion(schema.fileFormat());
+    FragmentMetadata fragment =
+        requireNonNull(Iterables.getOnlyElement(folder.call(write::execute)));
+    Layout.paths(fragment).forEach(path -> adopt(folder.file("data/" + path)));
+    return fragment;
   }
 
   /**

@@ -8,7 +8,6 @@ import io.sediment.rows.Conform;
 import io.sediment.rows.DataException;
 import io.sediment.rows.RowBuffer;
 import io.sediment.rows.Rows;
-import io.sediment.rows.Streams;
 import io.sediment.schemas.log.ErrorCode;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -208,11 +207,11 @@ final class RowEdit implements AutoCloseable {
     try (VectorSchemaRoot all = pending.finish()) {
       VectorSchemaRoot batch = Batches.gather(all, live, base.allocator());
       Keys keys = columns.hasUsableKey() ? new Keys(batch, columns.key()) : null;
-      List<FragmentMetadata> fragments = files.write(columns, Streams.of(batch));
-      if (keys != null && fragments.size() == 1) {
-        base.folder().lance().keys().remember(fragments.get(0), columns.key(), keys);
+      FragmentMetadata fragment = files.write(columns, batch);
+      if (keys != null) {
+        base.folder().lance().keys().remember(fragment, columns.key(), keys);
       }
-      added.addAll(fragments);
+      added.add(fragment);
     }
   }
 

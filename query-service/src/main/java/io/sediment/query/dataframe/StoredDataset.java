@@ -1,7 +1,5 @@
 package io.sediment.query.dataframe;
 
-import io.sediment.schemas.log.Layer;
-import io.sediment.query.dataset.Segment;
 import com.google.common.collect.Iterators;
 import io.sediment.dataframes.DatasetSource;
 import io.sediment.datasets.FileRange;
@@ -9,7 +7,9 @@ import io.sediment.query.chunk.FileRanges;
 import io.sediment.query.dataset.DatasetImage;
 import io.sediment.query.dataset.IndexedLayer;
 import io.sediment.query.dataset.LayerContents;
+import io.sediment.query.dataset.Segment;
 import io.sediment.query.dataset.Slices;
+import io.sediment.schemas.log.Layer;
 import io.sediment.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.Collection;

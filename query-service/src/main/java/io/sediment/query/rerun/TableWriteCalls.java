@@ -2,7 +2,7 @@ package io.sediment.query.rerun;
 
 import static java.util.Objects.requireNonNull;
 
-import  com.google.common.base.Ascii;
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.protobuf.Empty;

@@ -1,14 +1,15 @@
 package io.sediment.query.table;
 
+import io.quarkus.runtime.StartupEvent;
+import io.sediment.platform.concurrent.Threads;
 import io.sediment.platform.error.CatalogException;
-import io.sediment.rows.DataException;
 import io.sediment.query.catalog.Entries;
-import org.jboss.logging.Logger;
+import io.sediment.rows.DataException;
+import io.sediment.storage.StorageException;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import io.quarkus.runtime.StartupEvent;
-import io.sediment.storage.StorageException;
-import io.sediment.platform.concurrent.Threads;
+import org.jboss.logging.Logger;
+
 /** Loading Lance takes a second, so a catalog that has tables does it while the server starts. */
 @Singleton
 final class TableWarmUp {
