@@ -159,7 +159,14 @@ class Pylance(Client):
         return self._table.to_table()
 
     def append(self, rows: pa.RecordBatch) -> None:
-        self._table.insert(rows)
+        while True:
+            try:
+                self._table.insert(rows)
+                return
+            except OSError as error:
+                # It gives up after 20 tries, and insert() has no setting for more.
+                if "Commit conflict" not in str(error):
+                    raise
 
     def upsert(self, rows: pa.RecordBatch) -> None:
         merge = self._table.merge_insert("id").when_matched_update_all()

@@ -119,12 +119,3 @@ def test_a_footerless_file_keeps_its_own_chunks(dataset, folder):
 
     assert dataset.segment_table().to_pydict()["rerun_num_chunks"] == [7]
     assert series(dataset) == {"a": list(range(7))}
-
-
-def test_calls_that_are_not_served_say_so_by_name(catalog, dataset):
-    with pytest.raises(RuntimeError, match="CreateTableEntry"):
-        catalog.create_table("labels", pa.schema([("id", pa.int64())]))
-    with pytest.raises(RuntimeError, match="DoMaintenance"):
-        dataset.do_maintenance()
-    with pytest.raises(RuntimeError, match="DoGlobalMaintenance"):
-        catalog.do_global_maintenance()

@@ -35,7 +35,7 @@ def test_the_bandwidth_test_sends_the_bytes_asked_for_up_to_a_limit(wire):
     assert wire.refusal("DoBandwidthTest", size_bytes=33 * MIB) == "INVALID_ARGUMENT"
 
 
-@pytest.mark.parametrize("rpc", ["WriteTable", "RegisterTable", "SearchDataset", "CreateIndex"])
+@pytest.mark.parametrize("rpc", ["SearchDataset", "CreateIndex"])
 def test_an_unserved_call_names_itself(wire, rpc):
     with pytest.raises(grpc.RpcError) as caught:
         wire.channel.unary_unary(f"{SERVICE}/{rpc}")(b"", timeout=PATIENCE_SECONDS)

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,23 @@ final class WriteQueue {
 
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  /**
+   * A commit costs many times what a write does, and busy callers left to themselves arrive in
+   * twos. So within this time of a commit, the next waits for as many. A lone caller never waits.
+   */
+  private static final Duration GATHERING = Duration.ofMillis(40);
+
   private record Waiting(TableWrite write, CompletableFuture<Void> done) {}
 
   private final KafkaTableLog log;
   private final TableStorage tables;
   private final RetryPolicy<Object> untilItPasses;
   private final Queue<Waiting> waiting = new ArrayDeque<>();
+
+  /** How many were writing at once, as of the last commit. */
+  private int callers;
+
+  private long gatherUntil;
   private boolean working;
   private boolean retired;
   private @Nullable TableWriter writer;
@@ -60,6 +72,8 @@ final class WriteQueue {
     if (!working) {
       working = true;
       workers.execute(() -> work(workers));
+    } else if (waiting.size() >= callers) {
+      notifyAll();
     }
     return done;
   }
@@ -72,7 +86,7 @@ final class WriteQueue {
   }
 
   private void work(Executor workers) {
-    for (List<Waiting> group = next(); !group.isEmpty(); group = next()) {
+    for (List<Waiting> group = next(0); !group.isEmpty(); group = next(group.size())) {
       List<Waiting> decided = group;
       Failsafe.with(untilItPasses)
           .run(
@@ -88,7 +102,21 @@ final class WriteQueue {
     }
   }
 
-  private synchronized List<Waiting> next() {
+  /** Waits a little for the callers of the last commit, if there were several, to write again. */
+  private synchronized List<Waiting> next(int lastGroup) {
+    if (lastGroup > 0) {
+      callers = Math.min(lastGroup + waiting.size(), GROUP_REQUESTS);
+      gatherUntil = System.nanoTime() + GATHERING.toNanos();
+    }
+    try {
+      while (!waiting.isEmpty()
+          && waiting.size() < callers
+          && gatherUntil - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, gatherUntil - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     var group = new ArrayList<Waiting>();
     long bytes = 0;
     while (!waiting.isEmpty() && group.size() < GROUP_REQUESTS && bytes < GROUP_BYTES) {

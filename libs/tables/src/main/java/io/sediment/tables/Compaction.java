@@ -2,6 +2,8 @@ package io.sediment.tables;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sediment.rows.DataException;
+import io.sediment.schemas.log.ErrorCode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,8 +22,8 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
  * a version reads the same before and after, and the writer carries late deletes over.
  */
 public final class Compaction {
-  /** Fragments, by their files, that are small only because they compress so well. */
-  private final Cache<List<String>, Boolean> full =
+  /** Fragments, by their files, that began a run which could not become one file. */
+  private final Cache<List<String>, Boolean> unmergeable =
       Caffeine.newBuilder().maximumSize(100_000).build();
 
   /** With {@code thorough}, it does not wait for fragments to pile up. */
@@ -35,7 +37,9 @@ public final class Compaction {
         Set.copyOf(segments.coveredBy(segments.foreign(any -> true)));
     return CompactionPlan.of(
             table.layout().fragments(),
-            each -> indexedByOthers.contains(each) || full.getIfPresent(Layout.paths(each)) != null,
+            each ->
+                indexedByOthers.contains(each)
+                    || unmergeable.getIfPresent(Layout.paths(each)) != null,
             thorough)
         .stream()
         .<Step>map(run -> () -> rewrite(table, run))
@@ -80,6 +84,24 @@ public final class Compaction {
   }
 
   private Optional<Step.Result> rewrite(Snapshot table, List<FragmentMetadata> run) {
+    Optional<Change.StagedFile> written = writeAsOne(table, run);
+    if (written.isEmpty()) {
+      unmergeable.put(Layout.paths(run.get(0)), true);
+    }
+    List<Change.FragmentRead> sources =
+        run.stream().map(each -> Change.FragmentRead.of(table.layout(), each)).toList();
+    return written.map(
+        file ->
+            new Step.Result(
+                new Change.Compact(table.columns().fingerprint(), sources, file),
+                file.rows(),
+                0,
+                file.sizeBytes()));
+  }
+
+  /** Empty if the rows are too large for one file, or of a mix that Lance cannot store in one. */
+  private static Optional<Change.StagedFile> writeAsOne(
+      Snapshot table, List<FragmentMetadata> run) {
     TableSchema columns = table.columns();
     try (var files = new NewFiles(table.folder());
         var source =
@@ -87,15 +109,16 @@ public final class Compaction {
                 columns, new Scanner(table, columns.names()).scan(run), Long.MAX_VALUE)) {
       var file = Change.StagedFile.of(files.writeFile(columns, source.next()));
       if (source.hasNext()) {
-        full.put(Layout.paths(run.get(0)), true);
         return Optional.empty();
       }
       files.awaitDurable();
       files.keep();
-      List<Change.FragmentRead> sources =
-          run.stream().map(each -> Change.FragmentRead.of(table.layout(), each)).toList();
-      var change = new Change.Compact(columns.fingerprint(), sources, file);
-      return Optional.of(new Step.Result(change, file.rows(), 0, file.sizeBytes()));
+      return Optional.of(file);
+    } catch (DataException refusal) {
+      if (refusal.code() != ErrorCode.UNSUPPORTED) {
+        throw refusal;
+      }
+      return Optional.empty();
     }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.sediment.rows.Conform;
 import io.sediment.rows.Rows;
 import io.sediment.rows.Streams;
@@ -16,8 +17,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -45,10 +49,15 @@ final class NewFiles implements AutoCloseable {
 
   private static final long BATCH_BYTES = 16L << 20;
 
+  /** A fragment up to this size is taken into memory, and encoded while the next ones arrive. */
+  private static final long HELD_BYTES = 32L << 20;
+
+  private static final int FILES_AT_ONCE = 2;
+
   private final TableFolder folder;
   private final ObjectStore store;
-  private final List<ObjectUrl> written = new ArrayList<>();
-  private final List<CompletableFuture<Void>> underWay = new ArrayList<>();
+  private final Queue<ObjectUrl> written = new ConcurrentLinkedQueue<>();
+  private final Queue<CompletableFuture<Void>> underWay = new ConcurrentLinkedQueue<>();
 
   NewFiles(TableFolder folder) {
     this.folder = folder;
@@ -61,13 +70,28 @@ final class NewFiles implements AutoCloseable {
 
   /** Writes all the table's columns as new fragments, and closes the rows. */
   List<FragmentMetadata> write(TableSchema schema, Rows rows) {
-    var fragments = new ArrayList<FragmentMetadata>();
+    var fragments = new ArrayList<CompletableFuture<FragmentMetadata>>();
     try (var source = portions(schema, rows, FRAGMENT_ROWS)) {
       while (source.hasNext()) {
-        fragments.add(writeFile(schema, source.next()));
+        if (fragments.size() > FILES_AT_ONCE) {
+          await(fragments.get(fragments.size() - 1 - FILES_AT_ONCE));
+        }
+        var held = new HeldRows(source.next(), HELD_BYTES, folder.lance().allocator());
+        Supplier<FragmentMetadata> write =
+            () -> {
+              try (held) {
+                return writeFile(schema, held);
+              }
+            };
+        fragments.add(
+            held.isWhole()
+                ? CompletableFuture.supplyAsync(write, folder.lance().io())
+                : CompletableFuture.completedFuture(write.get()));
       }
+      return fragments.stream().map(NewFiles::await).toList();
+    } finally {
+      fragments.forEach(fragment -> fragment.exceptionally(reported -> null).join());
     }
-    return fragments;
   }
 
   /**
@@ -116,12 +140,7 @@ final class NewFiles implements AutoCloseable {
   }
 
   void awaitDurable() {
-    try {
-      CompletableFuture.allOf(underWay.toArray(CompletableFuture<?>[]::new)).join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
+    underWay.forEach(NewFiles::await);
   }
 
   /** Call it before anything may come to refer to the files: in doubt, they stay. */
@@ -136,6 +155,16 @@ final class NewFiles implements AutoCloseable {
       written.forEach(store::delete);
     } catch (StorageException outage) {
       // No version refers to them, so they only take up room.
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static <T> T await(CompletableFuture<T> work) {
+    try {
+      return work.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
     }
   }
 
