@@ -176,6 +176,25 @@ class TableWriterTest {
   }
 
   @Test
+  void fragmentsThatAreWrittenAtOnceKeepTheirOrderOrAllGo() {
+    List<Map<String, Object>> rows =
+        IntStream.range(0, 3 * NewFiles.FRAGMENT_ROWS + 5).mapToObj(id -> row(id, "a")).toList();
+    Schema schema = new Schema(List.of(Values.number("id"), Values.text("label")));
+    List<Supplier<Rows>> repeating =
+        List.of(
+            () -> Values.rows(schema, rows, table.allocator),
+            () -> Values.rows(schema, rows.subList(7, 8), table.allocator));
+    Rows failing = Streams.concat(schema, repeating.iterator());
+
+    assertThatThrownBy(() -> table.stage(staging -> staging.write(WriteMode.INSERT, true, failing)))
+        .hasMessageContaining("repeated");
+    assertThat(Path.of(table.folder.file("data").path())).isEmptyDirectory();
+
+    table.write(table.stage(WriteMode.INSERT, rows));
+    assertThat(table.read().equals(rows)).isTrue();
+  }
+
+  @Test
   void aKeyRepeatedBeyondThoseInMemoryIsFound() {
     var rows = new ArrayList<>(many(0, 500));
     var schema = new Schema(List.of(Values.number("id")));
