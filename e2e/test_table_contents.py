@@ -237,3 +237,21 @@ class TestPylance:
             with pytest.raises((sd.NotFoundError, sd.InvalidError), match=path.name):
                 client.register_table(name, path)
         assert name not in client.entry_names()
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array(["a"]).dictionary_encode(),
+        pa.array([1], pa.timestamp("s", "+05:30")),
+        pa.array(["{}"], pa.json_()),
+    ],
+    ids=["dictionary", "offset zone", "json"],
+)
+def test_a_table_that_lance_would_misread_is_not_adopted(client, name, tmp_path, column):
+    lance.write_dataset(pa.table({"odd": column}), tmp_path / "table")
+
+    with pytest.raises(sd.Error, match=r"'odd'.*cannot use in place"):
+        client.register_table(name, (tmp_path / "table").as_uri())
+
+    assert name not in client.entry_names()

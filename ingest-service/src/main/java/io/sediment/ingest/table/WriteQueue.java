@@ -3,12 +3,14 @@ package io.sediment.ingest.table;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.sediment.catalog.TableStorage;
+import io.sediment.platform.model.Principals;
 import io.sediment.schemas.log.TableWrite;
 import io.sediment.storage.StorageException;
 import io.sediment.tables.TableWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -86,7 +88,7 @@ final class WriteQueue {
   }
 
   private void work(Executor workers) {
-    for (List<Waiting> group = next(0); !group.isEmpty(); group = next(group.size())) {
+    for (List<Waiting> group = next(List.of()); !group.isEmpty(); group = next(group)) {
       List<Waiting> decided = group;
       Failsafe.with(untilItPasses)
           .run(
@@ -103,9 +105,9 @@ final class WriteQueue {
   }
 
   /** Waits a little for the callers of the last commit, if there were several, to write again. */
-  private synchronized List<Waiting> next(int lastGroup) {
-    if (lastGroup > 0) {
-      callers = Math.min(lastGroup + waiting.size(), GROUP_REQUESTS);
+  private synchronized List<Waiting> next(List<Waiting> last) {
+    if (!last.isEmpty()) {
+      callers = Math.min(callersIn(last) + callersIn(waiting), GROUP_REQUESTS);
       gatherUntil = System.nanoTime() + GATHERING.toNanos();
     }
     try {
@@ -128,6 +130,14 @@ final class WriteQueue {
       retire();
     }
     return group;
+  }
+
+  /** Upkeep does not come back with another write, so nobody should wait for it. */
+  private static int callersIn(Collection<Waiting> writes) {
+    return (int)
+        writes.stream()
+            .filter(each -> !each.write().getOrigin().getPrincipal().equals(Principals.MAINTENANCE))
+            .count();
   }
 
   private TableWriter writer() {
